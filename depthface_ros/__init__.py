@@ -1,0 +1,29 @@
+"""Face detection for RGB-D cameras that uses depth to reject what only looks like a face."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from depthface_ros.camera import Camera, Mount
+    from depthface_ros.config import Config
+    from depthface_ros.errors import DepthfaceError
+    from depthface_ros.face import Face, Rejection, Result
+    from depthface_ros.frame import Frame
+    from depthface_ros.pipeline import Pipeline
+
+__all__ = [
+    'Camera', 'Config', 'DepthfaceError', 'Face', 'Frame', 'Mount', 'Pipeline', 'Rejection',
+    'Result',
+]
+
+_MODULES = {
+    'Camera': 'camera', 'Mount': 'camera', 'Config': 'config', 'DepthfaceError': 'errors',
+    'Face': 'face', 'Rejection': 'face', 'Result': 'face', 'Frame': 'frame', 'Pipeline': 'pipeline',
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that `depthface --help` does not wait for numpy and OpenCV.
+    if name not in _MODULES:
+        raise AttributeError(f'module {__name__!r} has no attribute {name!r}')
+    return getattr(import_module(f'{__name__}.{_MODULES[name]}'), name)

@@ -1,0 +1,68 @@
+"""The settings that belong to no plugin."""
+
+from dataclasses import dataclass
+
+from depthface_ros.errors import ConfigError
+from depthface_ros.settings import setting
+
+
+@dataclass(frozen=True)
+class PipelineSettings:
+    detector: str = setting('retinaface', 'Proposes faces in the colour image.')
+    filters: tuple[str, ...] = setting(
+        ('head_size', 'surface', 'relief', 'clutter'),
+        'Run in order; the first that rejects a face is named. [none] runs no filters.')
+    segmenter: str = setting('dbscan', 'Splits the points in a face box into regions.')
+    search: str = setting(
+        'guided', 'guided lets depth and known faces say where to look; full reads every pixel.',
+        choices=('guided', 'full'))
+    max_range_m: float = setting(6.0, 'The guided search looks for faces out to here.', 0.5, 50)
+    publish_unchecked: bool = setting(
+        True, 'Publish faces that depth could not tell from a picture.')
+
+    def __post_init__(self) -> None:
+        if len(set(self.filters)) < len(self.filters):
+            raise ConfigError(f'filters names one twice: {", ".join(self.filters)}')
+
+
+@dataclass(frozen=True)
+class TrackingSettings:
+    use_evidence: bool = setting(
+        True, "Carry the filters' verdicts along a track. If false, each frame is judged alone.")
+    recheck_s: float = setting(
+        0.2, 'A face that has passed and stays at its range is checked again this often.', 0, 5)
+    max_gap_s: float = setting(1.0, 'A face that is unseen for longer gets a new id.', 0, 10)
+
+
+@dataclass(frozen=True)
+class InputSettings:
+    pair_by: str = setting(
+        'stamp', 'arrival ignores stamps. Images with stamp zero always pair by arrival.',
+        choices=('stamp', 'arrival'))
+    slop_s: float = setting(
+        0.0, 'The most that paired stamps may differ. 0 follows the streams, up to 0.5 s.', 0, 60)
+    rectified: str = setting(
+        'auto', 'rectified uses P and no distortion, raw uses K and D; auto goes by "rect" in the '
+        "topic's name.", choices=('auto', 'rectified', 'raw'))
+    registration: str = setting(
+        'auto', 'Whether depth is already aligned to colour; auto goes by frame ids and '
+        'intrinsics.', choices=('auto', 'registered', 'unregistered'))
+    depth_pose: tuple[float, ...] = setting(
+        (), "The depth camera's x, y, z (m) and optionally roll, pitch, yaw (rad) in the colour "
+        'optical frame, for unregistered depth with no TF.', -7, 7)
+
+    def __post_init__(self) -> None:
+        if len(self.depth_pose) not in (0, 3, 6):
+            raise ConfigError('depth_pose must be [x, y, z] or [x, y, z, roll, pitch, yaw]')
+
+
+@dataclass(frozen=True)
+class NodeSettings:
+    autostart: bool = setting(True, 'Configure and activate without a lifecycle manager.')
+    publish_tf: bool = setting(False, 'Publish a TF frame face_<id> for each face.')
+    color_transport: str = setting(
+        'auto', 'auto takes raw images where they are published.',
+        choices=('auto', 'raw', 'compressed'))
+    depth_transport: str = setting(
+        'auto', 'auto takes raw depth where it is published.',
+        choices=('auto', 'raw', 'compressedDepth', 'compressed'))

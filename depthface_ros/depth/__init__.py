@@ -1,0 +1,1 @@
+"""Depth images: units, noise, compressed forms and alignment to colour."""

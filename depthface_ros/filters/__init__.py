@@ -1,0 +1,1 @@
+"""Filters judge a candidate by its depth. One plugin a file."""

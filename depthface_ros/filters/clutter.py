@@ -1,0 +1,46 @@
+"""A doubtful detection must stand clear of what is round it, as a head does."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from depthface_ros.boxes import Box
+from depthface_ros.candidate import RADIUS, Candidate
+from depthface_ros.filters.base import ABSTAIN, Filter, Verdict
+from depthface_ros.settings import setting
+
+# On a grid over twice the box, this ring lies outside the skull.
+ENLARGE = 2.0
+RING = (RADIUS > 1.1) & (RADIUS < 1.5)
+# Even a pillow is further behind a face than this; an occluder is further in front.
+BEHIND_M, IN_FRONT_M = 0.07, 0.1
+MIN_COVERAGE = 0.5
+
+
+@dataclass(frozen=True)
+class ClutterSettings:
+    sure_score: float = setting(0.85, 'Detections that score this much are left alone.', 0, 1)
+    max_level: float = setting(
+        0.45, 'The greatest share of a ring round the head that may be level with the face.', 0, 1)
+
+
+class Clutter(Filter[ClutterSettings]):
+    """Measures how much of a ring round the head is level with it. Shoulders fill a quarter."""
+
+    Settings = ClutterSettings
+    vouches = False
+
+    def judge(self, candidate: Candidate) -> Verdict:
+        range_m = candidate.range_m
+        if (candidate.detection.score >= self.settings.sure_score or range_m is None
+                or candidate.coverage < MIN_COVERAGE or candidate.is_cut
+                or candidate.noise.sigma(range_m) > BEHIND_M / 2):
+            return ABSTAIN
+        side = ENLARGE * candidate.box.longer_side
+        window = Box.around(*candidate.box.center, side, side)
+        behind = candidate.frame.metres(window, RING.shape)[RING] - range_m
+        known = np.count_nonzero(np.isfinite(behind))
+        if known < MIN_COVERAGE * len(behind):
+            return ABSTAIN
+        level = np.count_nonzero((behind < BEHIND_M) & (behind > -IN_FRONT_M)) / known
+        return Verdict.keep_if(level <= self.settings.max_level, level)

@@ -1,0 +1,82 @@
+"""A picture continues into its surroundings, and a head does not."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from depthface_ros.boxes import Array
+from depthface_ros.candidate import FACE_DEPTH_M, GRID_X, GRID_Y, Candidate
+from depthface_ros.filters.base import ABSTAIN, Filter, Verdict
+from depthface_ros.filters.fitting import PLANE, QUADRIC, curvatures, fit, offsets
+from depthface_ros.settings import setting
+
+INNER = (np.maximum(np.abs(GRID_X), np.abs(GRID_Y)) <= 0.8).ravel()
+MIN_COVERAGE = 0.5
+MIN_CELLS = 24
+
+
+@dataclass(frozen=True)
+class SurfaceSettings:
+    max_share: float = setting(
+        0.8, "The greatest share of 1.5 times the box that may lie on the face's surface.", 0, 1)
+    max_tolerance_m: float = setting(
+        0.035, 'However noisy the sensor, samples further from the surface are off it.', 0.001, 1)
+    max_dome: float = setting(
+        2.0, 'A surface curved by more in every direction (1/m) is no wall, sheet or shirt.', 0, 50)
+    max_bend: float = setting(7.0, 'Nor is one curved by more in any direction (1/m).', 0, 50)
+
+
+class Surface(Filter[SurfaceSettings]):
+    """Measures how much of the window lies on one flat or bent sheet through the face."""
+
+    Settings = SurfaceSettings
+
+    def judge(self, candidate: Candidate) -> Verdict:
+        range_m = candidate.range_m
+        if (range_m is None or candidate.coverage < MIN_COVERAGE
+                or candidate.noise.sigma(range_m) > self.settings.max_tolerance_m):
+            return ABSTAIN
+        depths, tolerance = candidate.window, candidate.noise.tolerance(range_m)
+        if tolerance > self.settings.max_tolerance_m:
+            depths, tolerance = _smoothed(depths), self.settings.max_tolerance_m
+        heights = offsets(depths, range_m)
+        cells = INNER & (np.abs(heights) < FACE_DEPTH_M)
+        if np.count_nonzero(cells) < MIN_CELLS:
+            return ABSTAIN
+        # Holes count as off the surface, since a head may stand before nothing in range. Only the
+        # rate at which the face itself drops samples is excused, and half of what is out of view.
+        window = candidate.window_box
+        in_view = window.clipped(candidate.frame.bounds).area / window.area
+        expected = heights.size * (1 + in_view) / 2 * candidate.coverage
+        share = min(self._count(candidate, range_m, heights, cells, tolerance) / expected, 1)
+        return Verdict.keep_if(share <= self.settings.max_share, share)
+
+    def _count(self, candidate: Candidate, range_m: float, heights: Array, cells: Array,
+               tolerance: float) -> int:
+        """The cells on the sheet that grows from the middle of the face."""
+        residuals = np.abs(heights - PLANE @ fit(PLANE, heights, cells))
+        on_plane = int(np.count_nonzero(residuals < tolerance))
+        cells = residuals < 2 * tolerance
+        for _ in range(2):
+            if np.count_nonzero(cells) < MIN_CELLS:
+                return on_plane
+            quadric = fit(QUADRIC, heights, cells)
+            cells = np.abs(heights - QUADRIC @ quadric) < tolerance
+            # Noise alone bends a fit by about this much.
+            allowance = candidate.noise.sigma(range_m) / max(candidate.size_at(range_m)) ** 2
+            lesser, greater = curvatures(quadric, candidate, range_m)
+            if lesser > self.settings.max_dome + allowance:
+                # Far away, a head sunk in a pillow is within the whole tolerance of one plane.
+                return int(np.count_nonzero(residuals < tolerance / 2))
+            if greater > self.settings.max_bend:
+                return on_plane
+        return max(on_plane, int(np.count_nonzero(cells)))
+
+
+def _smoothed(depths: Array) -> Array:
+    """Each sample averaged with its neighbours, except across an edge."""
+    valid = np.isfinite(depths)
+    weights = np.maximum(cv2.blur(valid.astype(np.float32), (3, 3)), 1e-6)
+    mean = cv2.blur(np.where(valid, depths, np.float32(0)), (3, 3)) / weights
+    return np.where(np.abs(mean - depths) < FACE_DEPTH_M, mean, depths)

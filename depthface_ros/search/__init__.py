@@ -1,0 +1,1 @@
+"""Deciding where, and at what scale, the detector looks."""

@@ -1,0 +1,134 @@
+"""Look closely where faces just were, and now and then scan for new ones."""
+
+import math
+from typing import Any
+
+from depthface_ros.boxes import Box
+from depthface_ros.detectors.base import Detector, without_overlaps
+from depthface_ros.face import Detection
+from depthface_ros.frame import Frame
+from depthface_ros.search.hints import could_be_a_head, is_shaped_like_a_head
+from depthface_ros.search.looks import is_whole, look, tile_round
+from depthface_ros.search.plan import ScanPlanner
+from depthface_ros.tracking import Track
+
+SCAN_EVERY_FRAMES, SCAN_EVERY_S = 3, 0.09
+FOLLOW_MISSED_FRAMES = 2
+# A glance is cheap and settles clear cases; a stare is as good as the whole frame.
+# Each is the face's size in units of the detector's best_px, and the window's in faces.
+GLANCE, STARE = (1.0, 1.6), (1.2, 2.0)
+# A score this share of the way from the threshold to 1 needs no second opinion.
+SURE = 0.5
+# A lone frame gets no later chance, so there depth can vouch for hints this much fainter.
+FAINT = 0.25
+SAME_FACE_IOU = 0.3
+
+
+class GuidedSearch:
+    def __init__(self, detector: Detector[Any], max_range_m: float) -> None:
+        self._detector = detector
+        self._threshold: float = detector.settings.threshold
+        self._hint = min(detector.hint_score, self._threshold)
+        self._suspect = math.sqrt(self._hint * self._threshold)
+        self._sure = self._threshold + SURE * (1 - self._threshold)
+        self._planner = ScanPlanner(detector.scan_px, detector.call_px, max_range_m)
+        self._suspects: list[Detection] = []
+        self._frames_unscanned = 0
+        self._seconds_unscanned = math.inf
+
+    def find(self, frame: Frame, tracks: list[Track], elapsed_s: float | None) -> list[Detection]:
+        """`elapsed_s` is the time since the last frame: None or 0 where this is no video."""
+        followed = [track for track in tracks if track.missed <= FOLLOW_MISSED_FRAMES]
+        expected = [Detection(track.expected_box(frame.stamp_ns), 0 if track.missed else track.score)
+                    for track in followed]
+        leads = _apart(expected + self._suspects if elapsed_s else [], [], frame)
+        if self._is_crowd(frame, leads):
+            return self._read_whole(frame)
+        seen = self._examine(frame, leads, [lead.score >= self._threshold for lead in leads])
+
+        self._frames_unscanned += 1
+        self._seconds_unscanned += elapsed_s or math.inf
+        # A clear face that is gone at once, and not over the edge, has jumped: the camera jerked.
+        jumped = any(lead.score >= self._sure and not _touches_edge(lead.box, frame)
+                     and not any(lead.box.iou(d.box) for d in seen) for lead in leads)
+        entering: list[Detection] = []
+        if (jumped or self._frames_unscanned >= SCAN_EVERY_FRAMES
+                or self._seconds_unscanned >= SCAN_EVERY_S):
+            self._frames_unscanned, self._seconds_unscanned = 0, 0.0
+            clear, hints = self._scan(frame, seen, self._hint * (1 if elapsed_s else FAINT))
+            if self._is_crowd(frame, leads + hints):
+                return self._read_whole(frame)
+            seen += clear + self._examine(frame, hints, [h.score >= self._suspect for h in hints])
+            entering = [hint for hint in hints if _touches_edge(hint.box, frame)]
+
+        seen = without_overlaps(seen)
+        # What was nearly a face, or may be coming into view, often is one on the next frame.
+        self._suspects = [d for d in _apart(seen + entering, [], frame)
+                          if self._suspect <= d.score < self._threshold]
+        return [d for d in seen if d.score >= self._threshold]
+
+    def _is_crowd(self, frame: Frame, leads: list[Detection]) -> bool:
+        """Whether a look at each would cost more than reading the whole frame."""
+        return len(leads) * 1.5 * (GLANCE[1] * self._detector.best_px) ** 2 > frame.bounds.area
+
+    def _read_whole(self, frame: Frame) -> list[Detection]:
+        self._suspects, self._frames_unscanned, self._seconds_unscanned = [], 0, 0.0
+        return self._detector.detect(frame.bgr(), self._threshold)
+
+    def _scan(self, frame: Frame, known: list[Detection],
+              lowest: float) -> tuple[list[Detection], list[Detection]]:
+        """New faces that need no closer look, and hints that do."""
+        tiles = self._planner.plan(frame)
+        clear, hints = [], []
+        for tile, detections in zip(tiles, look(self._detector, frame, tiles, lowest), strict=True):
+            for hint in detections:
+                large = hint.box.longer_side * tile.scale >= 0.6 * self._detector.best_px
+                worth_a_look = could_be_a_head if hint.score >= self._hint else is_shaped_like_a_head
+                if large and hint.score >= self._sure and is_whole(hint.box, tile.box, frame):
+                    clear.append(hint)
+                elif hint.score >= self._threshold or worth_a_look(hint.box, frame):
+                    hints.append(hint)
+        clear = _apart(clear, known, frame)
+        hints.sort(key=lambda hint: -hint.score)
+        return clear, _apart(hints, known + clear, frame)
+
+    def _examine(self, frame: Frame, leads: list[Detection],
+                 promising: list[bool]) -> list[Detection]:
+        """The detector's closer opinion of each lead. Promising ones get a second chance."""
+        seen, doubtful = [], []
+        glances = self._look_at(frame, leads, *GLANCE)
+        for lead, is_promising, (best, whole) in zip(leads, promising, glances, strict=True):
+            if best and whole and best.score >= self._sure:
+                seen.append(best)
+            elif is_promising or (best and best.score >= self._suspect):
+                doubtful.append(best or lead)
+        stares = self._look_at(frame, doubtful, *STARE)
+        return seen + [best for best, _ in stares if best]
+
+    def _look_at(self, frame: Frame, leads: list[Detection], zoom: float,
+                 context: float) -> list[tuple[Detection | None, bool]]:
+        """The face on each lead, and whether all of it was in view."""
+        face_px = zoom * self._detector.best_px
+        tiles = [tile_round(lead.box, frame, face_px, context) for lead in leads]
+        answers = []
+        for lead, tile, found in zip(leads, tiles, look(self._detector, frame, tiles, self._hint),
+                                     strict=True):
+            best = max((d for d in found if d.box.iou(lead.box) > 0.05), default=None,
+                       key=lambda d, lead=lead: d.score * d.box.iou(lead.box))
+            answers.append((best, best is not None and is_whole(best.box, tile.box, frame)))
+        return answers
+
+
+def _touches_edge(box: Box, frame: Frame) -> bool:
+    padded = box.padded(0.1 * box.longer_side)
+    return padded.clipped(frame.bounds) != padded
+
+
+def _apart(leads: list[Detection], known: list[Detection], frame: Frame) -> list[Detection]:
+    """The leads in view that are on neither a known face nor an earlier lead."""
+    kept = list(known)
+    for lead in leads:
+        if lead.box.clipped(frame.bounds).area >= 4 and all(
+                lead.box.iou(other.box) <= SAME_FACE_IOU for other in kept):
+            kept.append(lead)
+    return kept[len(known):]

@@ -1,0 +1,37 @@
+"""Which of a scan's weak answers deserve a closer look."""
+
+from depthface_ros.boxes import Box
+from depthface_ros.frame import Frame
+from depthface_ros.staleness import is_stale
+
+# A scan's boxes are rough, so these are wider than any filter's limits.
+PLAUSIBLE_M = 0.08, 0.42
+TYPICAL_M = 0.13, 0.32
+BEHIND_M = 0.15
+# Of a 5 x 5 grid over twice the box: the middle, and the upper half of the rim.
+MIDDLE = 6, 7, 8, 11, 12, 13, 16, 17, 18
+UPPER_RIM = 10, 5, 0, 1, 2, 3, 4, 9, 14
+
+
+def could_be_a_head(box: Box, frame: Frame) -> bool:
+    """False only if nearly all depth under the box gives it an impossible size."""
+    if is_stale(frame):
+        return True
+    depths, per_metre = _grid(box, frame), box.longer_side / frame.focal_px
+    low, high = PLAUSIBLE_M[0] / per_metre, PLAUSIBLE_M[1] / per_metre
+    return sum(depths[cell] < low or depths[cell] > high for cell in MIDDLE) < 8
+
+
+def is_shaped_like_a_head(box: Box, frame: Frame) -> bool:
+    """True only if depth shows something of a head's size, with space round its top."""
+    depths = _grid(box, frame)
+    center = depths[12]
+    if not TYPICAL_M[0] < center * box.longer_side / frame.focal_px < TYPICAL_M[1]:
+        return False
+    return (sum(abs(depths[cell] - center) < BEHIND_M for cell in MIDDLE) >= 5
+            and sum(not depths[cell] < center + BEHIND_M for cell in UPPER_RIM) >= 6)
+
+
+def _grid(box: Box, frame: Frame) -> list[float]:
+    depths: list[float] = frame.metres(box.scaled(2), (5, 5)).ravel().tolist()
+    return depths

@@ -1,0 +1,1 @@
+"""Segmenters split the points in a face box into regions. One plugin a file."""

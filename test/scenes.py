@@ -1,0 +1,83 @@
+"""Rendered cases whose answer is known: each builds (parts, the face's pose, its scale)."""
+
+import numpy as np
+
+from depthface_ros.boxes import Box
+from depthface_ros.synthetic.rendering import KINECT
+from depthface_ros.synthetic.things import (
+    FACE_SIZE,
+    HEAD_RADII,
+    block,
+    cutout,
+    ellipsoid,
+    person,
+    picture,
+    placed,
+    pose,
+    room,
+    torso,
+)
+
+GREY, SKIN = (150, 150, 150), (125, 150, 195)
+
+
+def scene(parts, z, wall=1.5, scale=1.0, x=0.0, y=0.0, **angles):
+    """Parts at range z, before a wall that much further away, and the box round their face."""
+    where = pose((x, y, z), **angles)
+    background = room(z + wall) if wall else []
+    return placed(parts, where, scale) + background, face_box(where, scale)
+
+
+def face_box(where, scale=1.0, camera=KINECT):
+    turn = np.linspace(0, 2 * np.pi, 32)
+    outline = np.c_[np.cos(turn) * FACE_SIZE[0] / 2, np.sin(turn) * FACE_SIZE[1] / 2, 0 * turn]
+    pixels = camera.project(outline * scale @ where[:3, :3].T + where[:3, 3])
+    return Box(*pixels.min(axis=0), *pixels.max(axis=0)).clipped(Box(0, 0, 640, 480))
+
+
+def profile(z):
+    turned = placed(person(), pose((0.095, 0, HEAD_RADII[0]), yaw=-90))
+    parts, box = scene(turned, z)
+    return parts, box.moved(0.03 * KINECT.fx / z, 0)
+
+
+def behind(thing):
+    return lambda z: scene([*person(), thing], z)
+
+
+PEOPLE = {
+    'standing': lambda z: scene(person(), z),
+    'nothing_in_range_behind': lambda z: scene(person(), z, wall=None),
+    'profile': profile,
+    'against_a_wall': lambda z: scene(person(), z, wall=0.2),
+    'headrest': behind(block((0.4, 0.5, 0.1), (0, 0, 0.19), GREY)),
+    'seated': lambda z: scene([*person(), block((0.6, 1.2, 0.1), (0, 0.3, 0.25), GREY),
+                               block((1.5, 0.05, 0.5), (0, 0.4, -0.2), GREY)], z, pitch=-15),
+    'lying_in_a_pillow': lambda z: scene([*person(), block((2, 3, 0.1), (0, 0, 0.16), GREY)], z,
+                                         roll=90, pitch=-25),
+    'child': lambda z: scene(person(), z, scale=0.7),
+    'child_against_a_wall': lambda z: scene(person(), z, scale=0.7, wall=0.14),
+    'cut_by_the_side': lambda z: scene(person(), z, x=0.6 * z),
+    'cut_by_the_top': lambda z: scene(person(), z, y=-0.45 * z),
+    'behind_a_monitor': behind(block((0.6, 0.4, 0.02), (0, 0.21, -0.25), GREY)),
+    'behind_a_book': behind(block((0.3, 0.3, 0.02), (0, 0.16, -0.06), GREY)),
+    'hand_on_the_mouth': behind(ellipsoid((0.07, 0.04, 0.02), (0, 0.05, -0.02), SKIN)),
+    'cheek_to_cheek': lambda z: scene(person() + placed(person(), pose((0.16, 0, 0))), z),
+    'rolled_camera': lambda z: scene(person(), z, roll=45),
+}
+
+PICTURES = {
+    'on_a_wall': lambda z: scene(picture(), z, wall=0.003),
+    'on_a_slanted_wall': lambda z: scene(picture() + room(0.003)[:1], z, wall=None, yaw=45),
+    'giant': lambda z: scene(picture(), z, wall=0.01, scale=2.6),
+    'small': lambda z: scene(picture(), z, wall=0.003, scale=0.4),
+    'held': lambda z: scene(picture() + placed(person(), pose((0, 0, 0.3))), z),
+    'held_tilted': lambda z: scene(picture(0.23, 0.3), z, yaw=30, pitch=20, roll=10),
+    'on_a_shirt': lambda z: scene(torso(None), z, scale=0.9),
+    'on_a_screen': lambda z: scene(
+        [*picture(0.5, 0.28), block((0.54, 0.32, 0.04), (0, 0, 0.025), (20, 20, 20))], z, yaw=-20),
+}
+
+
+def cut_out(z, **angles):
+    return scene(cutout() + placed(person(), pose((0, 0, 0.25))), z, **angles)
