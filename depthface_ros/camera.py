@@ -48,11 +48,11 @@ class Camera:
     def project(self, points: Array) -> Array:
         """The box coordinates at which N x 3 points appear."""
         if not self.distortion:
-            pixels = points[:, :2] / points[:, 2:] * (self.fx, self.fy) + (self.cx, self.cy)
-        else:
-            project = cv2.fisheye.projectPoints if self.fisheye else cv2.projectPoints
-            pixels = project(points[:, None].astype(float), np.zeros(3), np.zeros(3),
-                             self.matrix, np.array(self.distortion, float))[0][:, 0]
+            center = self.cx + 0.5, self.cy + 0.5
+            return np.asarray(points[:, :2] / points[:, 2:] * (self.fx, self.fy) + center)
+        project = cv2.fisheye.projectPoints if self.fisheye else cv2.projectPoints
+        pixels = project(points[:, None].astype(float), np.zeros(3), np.zeros(3),
+                         self.matrix, np.array(self.distortion, float))[0][:, 0]
         return np.asarray(pixels + 0.5)
 
 

@@ -60,6 +60,8 @@ class InputSettings:
 class NodeSettings:
     autostart: bool = setting(True, 'Configure and activate without a lifecycle manager.')
     publish_tf: bool = setting(False, 'Publish a TF frame face_<id> for each face.')
+    fallback_frame: str = setting(
+        'camera_rgb_optical_frame', 'For markers and TF, where the colour image names no frame.')
     color_transport: str = setting(
         'auto', 'auto takes raw images where they are published.',
         choices=('auto', 'raw', 'compressed'))

@@ -36,7 +36,6 @@ class Frame:
     stamp_ns: int = 0
     encoding: str = ''
     depth_stamp_ns: int | None = None
-    depth_unit_m: float = 0.0
     mount: Mount | None = None
     bounds: Box = field(init=False)
 
@@ -74,7 +73,6 @@ class Frame:
             raise FrameError('depth needs a camera: pass camera=Camera(fx, fy, cx, cy)')
         check_size(depth.shape[1], depth.shape[0])
         self.depth = depth if depth.dtype == np.uint16 else depth.astype(np.float32, copy=False)
-        self.depth_unit_m = self.depth_unit_m or (0.001 if depth.dtype == np.uint16 else 1.0)
 
     @property
     def focal_px(self) -> float:
@@ -99,9 +97,8 @@ class Frame:
         if self.depth is None or self.camera is None:
             return np.full(shape, np.nan, np.float32)
         if self.mount:
-            return sample_aligned(self.depth, self.depth_unit_m, self.mount, self.camera, box,
-                                  shape)
+            return sample_aligned(self.depth, self.mount, self.camera, box, shape)
         # By width alone: modes with another aspect ratio add or drop rows at the bottom.
         scale = self.depth.shape[1] / self.bounds.x1
         scaled = Box(box.x0 * scale, box.y0 * scale, box.x1 * scale, box.y1 * scale)
-        return sample_metres(self.depth, self.depth_unit_m, scaled, shape)
+        return sample_metres(self.depth, scaled, shape)

@@ -43,7 +43,7 @@ def segment_shape(candidate: Candidate, range_m: float) -> Shape:
     depths = np.sort(middle if len(middle) >= MIN_CELLS else behind[face])
     width, height = candidate.size_at(range_m)
     cells, whole = len(face), behind[face]
-    extent = (width * _span(region.any(axis=0)), height * _span(region.any(axis=1)),
+    extent = (width * _span(np.any(region, axis=0)), height * _span(np.any(region, axis=1)),
               max(float(whole.max() - whole.min()), BOX_SIGMA_M))
     offset = ((int(columns.sum()) / len(columns) + 0.5) / cells - 0.5,
               (int(rows.sum()) / len(rows) + 0.5) / cells - 0.5, float(depths[len(depths) // 2]))

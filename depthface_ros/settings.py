@@ -61,7 +61,7 @@ class Parameter:
 
     def _checked_item(self, given: Any) -> Any:
         error = ConfigError(f'{self.name} is {given!r}, but must be {self.allowed}')
-        value = given
+        value: Any = given
         if self.kind in (int, float) and not isinstance(given, bool):
             try:
                 value = float(given)
@@ -69,8 +69,8 @@ class Parameter:
                 raise error from None
             if self.kind is int and value.is_integer():
                 value = int(value)
-        if (type(value) is not self.kind
-                or (self.limits and not self.limits[0] <= value <= self.limits[1])
+        is_kind = type(value) is self.kind
+        if (not is_kind or (self.limits and not self.limits[0] <= value <= self.limits[1])
                 or (self.choices and value not in self.choices)):
             raise error
         return value

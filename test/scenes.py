@@ -1,11 +1,8 @@
-"""Rendered cases whose answer is known: each builds (parts, the face's pose, its scale)."""
-
-import numpy as np
+"""Rendered cases whose answer is known: each builds its parts and the face's box at a range."""
 
 from depthface_ros.boxes import Box
-from depthface_ros.synthetic.rendering import KINECT
+from depthface_ros.synthetic.rendering import KINECT, face_box
 from depthface_ros.synthetic.things import (
-    FACE_SIZE,
     HEAD_RADII,
     block,
     cutout,
@@ -25,14 +22,9 @@ def scene(parts, z, wall=1.5, scale=1.0, x=0.0, y=0.0, **angles):
     """Parts at range z, before a wall that much further away, and the box round their face."""
     where = pose((x, y, z), **angles)
     background = room(z + wall) if wall else []
-    return placed(parts, where, scale) + background, face_box(where, scale)
-
-
-def face_box(where, scale=1.0, camera=KINECT):
-    turn = np.linspace(0, 2 * np.pi, 32)
-    outline = np.c_[np.cos(turn) * FACE_SIZE[0] / 2, np.sin(turn) * FACE_SIZE[1] / 2, 0 * turn]
-    pixels = camera.project(outline * scale @ where[:3, :3].T + where[:3, 3])
-    return Box(*pixels.min(axis=0), *pixels.max(axis=0)).clipped(Box(0, 0, 640, 480))
+    return placed(parts, where, scale) + background, face_box(where, scale).clipped(
+        Box(0, 0, 640, 480)
+    )
 
 
 def profile(z):

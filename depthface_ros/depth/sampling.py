@@ -20,14 +20,14 @@ def grid_pixels(box: Box, shape: Shape) -> Array:
     return pixels.reshape(-1, 2)
 
 
-def sample_metres(depth: Array, unit_m: float, box: Box, shape: Shape) -> Array:
-    """The depth at each cell's centre; NaN for holes and outside the image."""
+def sample_metres(depth: Array, box: Box, shape: Shape) -> Array:
+    """From uint16 millimetres or float metres, the depth at each cell's centre or NaN."""
     rows, columns = shape
     step_x, step_y = box.width / columns, box.height / rows
     to_image = np.array([[step_x, 0, box.x0 + step_x / 2 - 0.5],
                          [0, step_y, box.y0 + step_y / 2 - 0.5]])
     raw = cv2.warpAffine(depth, to_image, (columns, rows),
                          flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP)
-    metres: Array = raw * np.float32(unit_m)
+    metres: Array = raw * np.float32(0.001 if raw.dtype == np.uint16 else 1)
     metres[(metres <= 0) | (metres > MAX_DEPTH_M)] = np.nan
     return metres

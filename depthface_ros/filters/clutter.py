@@ -42,5 +42,5 @@ class Clutter(Filter[ClutterSettings]):
         known = np.count_nonzero(np.isfinite(behind))
         if known < MIN_COVERAGE * len(behind):
             return ABSTAIN
-        level = np.count_nonzero((behind < BEHIND_M) & (behind > -IN_FRONT_M)) / known
+        level = float(np.count_nonzero((behind < BEHIND_M) & (behind > -IN_FRONT_M)) / known)
         return Verdict.keep_if(level <= self.settings.max_level, level)

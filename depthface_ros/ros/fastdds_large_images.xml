@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- Fast DDS's default shared-memory segment is smaller than one image, so frames arrive late
-     or, with best effort, never. It is the publisher of the images that needs this profile. -->
+     or, with best effort, never. It is the publisher of the images that needs this profile.
+     It adds no network transport, so ROS's discovery range still holds. -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>
     <transport_descriptor>
@@ -8,18 +9,12 @@
       <type>SHM</type>
       <segment_size>67108864</segment_size>
     </transport_descriptor>
-    <transport_descriptor>
-      <transport_id>udp</transport_id>
-      <type>UDPv4</type>
-    </transport_descriptor>
   </transport_descriptors>
   <participant profile_name="large_images" is_default_profile="true">
     <rtps>
       <userTransports>
         <transport_id>large_shared_memory</transport_id>
-        <transport_id>udp</transport_id>
       </userTransports>
-      <useBuiltinTransports>false</useBuiltinTransports>
     </rtps>
   </participant>
 </profiles>

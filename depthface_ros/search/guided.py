@@ -39,8 +39,10 @@ class GuidedSearch:
     def find(self, frame: Frame, tracks: list[Track], elapsed_s: float | None) -> list[Detection]:
         """`elapsed_s` is the time since the last frame: None or 0 where this is no video."""
         followed = [track for track in tracks if track.missed <= FOLLOW_MISSED_FRAMES]
-        expected = [Detection(track.expected_box(frame.stamp_ns), 0 if track.missed else track.score)
-                    for track in followed]
+        expected = [
+            Detection(track.expected_box(frame.stamp_ns), 0 if track.missed else track.score)
+            for track in followed
+        ]
         leads = _apart(expected + self._suspects if elapsed_s else [], [], frame)
         if self._is_crowd(frame, leads):
             return self._read_whole(frame)
@@ -83,7 +85,9 @@ class GuidedSearch:
         for tile, detections in zip(tiles, look(self._detector, frame, tiles, lowest), strict=True):
             for hint in detections:
                 large = hint.box.longer_side * tile.scale >= 0.6 * self._detector.best_px
-                worth_a_look = could_be_a_head if hint.score >= self._hint else is_shaped_like_a_head
+                worth_a_look = (
+                    could_be_a_head if hint.score >= self._hint else is_shaped_like_a_head
+                )
                 if large and hint.score >= self._sure and is_whole(hint.box, tile.box, frame):
                     clear.append(hint)
                 elif hint.score >= self._threshold or worth_a_look(hint.box, frame):
@@ -113,10 +117,14 @@ class GuidedSearch:
         answers = []
         for lead, tile, found in zip(leads, tiles, look(self._detector, frame, tiles, self._hint),
                                      strict=True):
-            best = max((d for d in found if d.box.iou(lead.box) > 0.05), default=None,
-                       key=lambda d, lead=lead: d.score * d.box.iou(lead.box))
+            best = _best_on(lead.box, found)
             answers.append((best, best is not None and is_whole(best.box, tile.box, frame)))
         return answers
+
+
+def _best_on(box: Box, found: list[Detection]) -> Detection | None:
+    return max((d for d in found if d.box.iou(box) > 0.05), default=None,
+               key=lambda d: d.score * d.box.iou(box))
 
 
 def _touches_edge(box: Box, frame: Frame) -> bool:

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from depthface_ros.boxes import Array, Box
+from depthface_ros.boxes import Array
 from depthface_ros.candidate import FACE_HEIGHT_M
 from depthface_ros.frame import Frame
 from depthface_ros.search.tiles import Tile, cover
@@ -68,7 +68,10 @@ class ScanPlanner:
     def _face_ranges(self, frame: Frame, cell_px: float, rows: int, columns: int) -> Array:
         """For each cell, the furthest that a face there can be; 0 where there is none."""
         # The grid is a little larger than the frame, and its last cells repeat the frame's edge.
-        inside = (max(round(frame.bounds.y1 / cell_px), 1), max(round(frame.bounds.x1 / cell_px), 1))
+        inside = (
+            max(round(frame.bounds.y1 / cell_px), 1),
+            max(round(frame.bounds.x1 / cell_px), 1),
+        )
         depth = frame.metres(frame.bounds, inside)
         holes = np.isnan(depth)
         depth[holes] = 2 * self._max_range_m

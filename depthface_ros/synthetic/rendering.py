@@ -10,7 +10,13 @@ from depthface_ros.boxes import Array, Box
 from depthface_ros.camera import Camera
 from depthface_ros.depth.sampling import grid_pixels
 from depthface_ros.frame import Frame
-from depthface_ros.synthetic.things import PORTRAIT_CENTER, PORTRAIT_PX_PER_M, Part, portrait
+from depthface_ros.synthetic.things import (
+    FACE_SIZE,
+    PORTRAIT_CENTER,
+    PORTRAIT_PX_PER_M,
+    Part,
+    portrait,
+)
 
 Sensor = Callable[[Array, np.random.Generator], Array]
 
@@ -64,6 +70,14 @@ def render(parts: list[Part], sensor: Sensor = structured_light, *, seed: int = 
     measured = np.nan_to_num(sensor(depth, np.random.default_rng(seed)))
     millimetres = np.rint(np.clip(measured, 0, 65) * 1000).astype(np.uint16)
     return Frame(cv2.GaussianBlur(color, (3, 3), 0.5), millimetres, camera, stamp_ns)
+
+
+def face_box(where: Array, scale: float = 1.0, camera: Camera = KINECT) -> Box:
+    """The true box of a person's or a picture's face that is placed at `where`."""
+    turn = np.linspace(0, 2 * np.pi, 33)
+    outline = np.column_stack([np.cos(turn), np.sin(turn), 0 * turn]) * (*FACE_SIZE, 0) * scale / 2
+    pixels = camera.project(outline @ where[:3, :3].T + where[:3, 3])
+    return Box(*pixels.min(axis=0).tolist(), *pixels.max(axis=0).tolist())
 
 
 def _printed(part: Part, points: Array) -> Array:

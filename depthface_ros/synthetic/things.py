@@ -27,7 +27,7 @@ def portrait() -> Array:
         from skimage import data
     except ImportError:
         raise ConfigError('rendered scenes need scikit-image: pip install scikit-image') from None
-    return cv2.cvtColor(data.astronaut(), cv2.COLOR_RGB2BGR)
+    return cv2.cvtColor(np.asarray(data.astronaut()), cv2.COLOR_RGB2BGR)
 
 
 def pose(at: Point = (0, 0, 0), yaw: float = 0, pitch: float = 0, roll: float = 0) -> Array:

@@ -1,0 +1,26 @@
+# The defaults that are most often changed. docs/parameters.md lists every parameter.
+# `depthface run --config` reads this same file.
+/**:
+  ros__parameters:
+    # retinaface, yunet, ssd, mtcnn, hog or viola_jones
+    detector: retinaface
+    retinaface:
+      threshold: 0.5
+
+    # Run in order. ROS cannot load an empty list, so write [none] for no filters.
+    filters: [head_size, surface, relief, clutter]
+    head_size: {min_m: 0.09, max_m: 0.36}
+
+    # false holds back faces that depth could not tell from a picture.
+    publish_unchecked: true
+
+    # guided lets depth say where to look, out to max_range_m; full reads every pixel.
+    search: guided
+    max_range_m: 6.0
+
+    # The standard deviation of depth is noise_m + noise_growth * z^2.
+    sensor: {noise_m: 0.003, noise_growth: 0.0015}
+
+    node:
+      # Publish a TF frame face_<id> for each face.
+      publish_tf: false

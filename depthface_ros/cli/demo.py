@@ -1,0 +1,47 @@
+"""Render a room with a person and two posters, and run the node on it."""
+
+import argparse
+from pathlib import Path
+
+from depthface_ros import models
+from depthface_ros.cli import options
+from depthface_ros.cli.models import DEFAULT
+from depthface_ros.errors import ConfigError, ModelError
+from depthface_ros.ros.environment import has_ros
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument('--out', type=Path, default=Path('demo_output'), metavar='FOLDER',
+                        help='for the recording and the picture (default: %(default)s)')
+    options.add_force(parser)
+
+
+def main(arguments: argparse.Namespace) -> int:
+    import cv2
+
+    from depthface_ros.demo import running
+    from depthface_ros.demo.recording import write_recording
+
+    recording, picture = arguments.out / 'recording', arguments.out / 'demo.png'
+    if (recording.exists() or picture.exists()) and not arguments.force:
+        raise ConfigError(f'{arguments.out} holds a demo already; add --force to replace it')
+    detector = 'retinaface'
+    try:
+        models.locate(DEFAULT)
+    except ModelError as error:
+        print(f'RetinaFace is not available: {error}\n'
+              'The demo goes on with viola_jones, which needs no download.\n')
+        detector = 'viola_jones'
+
+    print('Rendering a synthetic scene: a person, a life-size poster (left) and a giant one '
+          '(right).', flush=True)
+    write_recording(recording)
+    if has_ros():
+        print(f'Playing it through the node over DDS, with {detector}.', flush=True)
+        observed = running.through_node(recording, detector)
+    else:
+        print(f'There is no ROS 2 here, so it goes through the Python API, with {detector}.')
+        observed = running.through_pipeline(recording, detector)
+    picture.write_bytes(cv2.imencode('.png', observed.picture)[1].tobytes())
+    print(f'\n{running.describe(observed)}\nWrote {picture}; the recording is in {recording}')
+    return 0

@@ -1,0 +1,34 @@
+"""Score the detector and filters on TUM folders with COCO labels."""
+
+import argparse
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from depthface_ros.cli import options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument('sets', nargs='+', type=Path, metavar='SET',
+                        help='a TUM folder with camera.yaml and labels.json')
+    options.add_config(parser)
+    parser.add_argument('--json', type=Path, default=Path('evaluation.json'), metavar='FILE',
+                        help='the figures (default: %(default)s)')
+    parser.add_argument('--html', type=Path, default=Path('evaluation.html'), metavar='FILE',
+                        help='the report, which shows crops of faces (default: %(default)s)')
+    options.add_force(parser)
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from depthface_ros.evaluation.report import html_report, text_report
+    from depthface_ros.evaluation.running import evaluate
+    from depthface_ros.offline.staging import check_targets, write_file
+
+    config = options.config_from(arguments)
+    check_targets([arguments.json, arguments.html],
+                  [*arguments.sets, *filter(None, [arguments.config])], arguments.force)
+    figures, gallery = evaluate(arguments.sets, config)
+    write_file(arguments.html, html_report(figures, gallery).encode(errors='replace'))
+    write_file(arguments.json, json.dumps(asdict(figures), indent=1).encode())
+    print(f'{text_report(figures)}\n\nWrote {arguments.json} and {arguments.html}')
+    return 0

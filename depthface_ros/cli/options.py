@@ -1,0 +1,66 @@
+"""Options that several verbs share."""
+
+import argparse
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from depthface_ros.config import Config
+    from depthface_ros.recordings.frames import Selection
+
+TOPICS = 'color', 'depth', 'color_info', 'depth_info'
+
+
+def number_from(low: float, kind: type = float) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        value: float = kind(text)
+        if not low <= value < 1e9:
+            raise argparse.ArgumentTypeError(f'must be {low:g} or more, and finite')
+        return value
+    return number
+
+
+def absolute(text: str) -> Path:
+    """Workers of a cluster have another working directory."""
+    return Path(os.path.abspath(os.path.expanduser(text)))
+
+
+def add_config(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument('--config', type=Path, metavar='FILE', help="the node's parameter file")
+    parser.add_argument('--set', action='append', default=[], metavar='KEY=VALUE',
+                        help='one parameter, as in size.max_m=0.4 or filters=none; repeatable')
+
+
+def add_force(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument('--force', action='store_true', help='replace outputs that exist')
+
+
+def config_from(arguments: argparse.Namespace) -> 'Config':
+    from depthface_ros.config import Config
+    from depthface_ros.parameter_file import parse_assignment
+
+    config = Config.from_file(arguments.config) if arguments.config else Config()
+    return config.updated(dict(map(parse_assignment, arguments.set)))
+
+
+def add_selection(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group('what to read')
+    group.add_argument('--start', type=number_from(0), default=0.0, metavar='SECONDS',
+                       help='skip this much of the recording')
+    group.add_argument('--duration', type=number_from(1e-9), metavar='SECONDS',
+                       help='read this much of it')
+    group.add_argument('--camera', type=absolute, metavar='FILE',
+                       help="the colour camera's calibration, as a ROS camera.yaml")
+    for name in TOPICS:
+        group.add_argument(f'--{name.replace("_", "-")}-topic', default='', metavar='TOPIC',
+                           help='found automatically unless given')
+
+
+def selection_from(arguments: argparse.Namespace, use_depth: bool = True) -> 'Selection':
+    from depthface_ros.recordings.frames import Selection
+    from depthface_ros.recordings.topics import CameraTopics
+
+    topics = CameraTopics(*(getattr(arguments, f'{name}_topic') for name in TOPICS))
+    return Selection(topics, arguments.camera, use_depth, arguments.start, arguments.duration)

@@ -1,0 +1,1 @@
+"""A rendered recording, run through the product."""

@@ -1,0 +1,1 @@
+"""Building ROS messages, as rclpy objects or as rosbags objects."""

@@ -1,0 +1,1 @@
+"""Processing recordings into files."""

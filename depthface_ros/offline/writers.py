@@ -1,0 +1,100 @@
+"""The output formats of `depthface run`."""
+
+import json
+import sys
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Any, Final
+
+import cv2
+from rosbags import rosbag2
+
+from depthface_ros.drawing import annotated
+from depthface_ros.errors import DepthfaceError
+from depthface_ros.face import Result
+from depthface_ros.frame import Frame
+from depthface_ros.messages import store
+from depthface_ros.messages.results import TOPIC_TYPES, ResultMessages
+from depthface_ros.parameter_file import NODE_NAME
+from depthface_ros.streams.names import IMAGE
+
+JSONL_FORMAT = 1
+# Humble opens neither MCAP, out of the box, nor version 9.
+BAG_VERSION: Final = 8
+
+
+class Writer(ABC):
+    @abstractmethod
+    def write(self, frame: Frame, header: Any, result: Result) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class JsonlWriter(Writer):
+    """With no path, writes to standard output."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._file = path.open('w', encoding='utf-8') if path else sys.stdout
+
+    def write(self, frame: Frame, header: Any, result: Result) -> None:
+        line = {'format': JSONL_FORMAT, 'stamp_ns': result.stamp_ns,
+                'faces': [vars(face) for face in result.faces],
+                'rejected': [vars(rejection) for rejection in result.rejected]}
+        print(json.dumps(_rounded(line), allow_nan=False), file=self._file)
+
+    def close(self) -> None:
+        if self._file is not sys.stdout:
+            self._file.close()
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_rounded(item) for item in value]
+    return round(value, 6) if isinstance(value, float) else value
+
+
+class BagWriter(Writer):
+    def __init__(self, path: Path, fallback_frame: str, with_images: bool) -> None:
+        self._messages = ResultMessages(store.new_message, fallback_frame)
+        self._bag = rosbag2.Writer(path, version=BAG_VERSION)
+        self._bag.open()
+        types = TOPIC_TYPES | ({'debug_image': IMAGE} if with_images else {})
+        self._connections = {
+            name: self._bag.add_connection(f'/{NODE_NAME}/{name}', kind, typestore=store.store())
+            for name, kind in types.items()}
+
+    def write(self, frame: Frame, header: Any, result: Result) -> None:
+        for name, connection in self._connections.items():
+            if name in TOPIC_TYPES:
+                message = getattr(self._messages, name)(result, header)
+            else:
+                message = store.image(header, annotated(frame, result), 'bgr8')
+            self._bag.write(connection, result.stamp_ns, store.serialize(message))
+
+    def close(self) -> None:
+        self._bag.close()
+
+
+class VideoWriter(Writer):
+    """One video frame for each result, all at the first frame's size."""
+
+    def __init__(self, path: Path, rate_hz: float) -> None:
+        self._path, self._rate_hz = path, round(min(max(rate_hz, 1), 120), 2)
+        self._video = cv2.VideoWriter()
+        self._size = 0, 0
+
+    def write(self, frame: Frame, header: Any, result: Result) -> None:
+        image = annotated(frame, result)
+        size = image.shape[1], image.shape[0]
+        if not self._video.isOpened():
+            self._size = size
+            codec = int.from_bytes(b'mp4v', 'little')
+            if not self._video.open(str(self._path), cv2.CAP_FFMPEG, codec, self._rate_hz, size):
+                raise DepthfaceError(f'OpenCV cannot write an MP4 of {size[0]} x {size[1]}')
+        self._video.write(image if size == self._size else cv2.resize(image, self._size))
+
+    def close(self) -> None:
+        self._video.release()

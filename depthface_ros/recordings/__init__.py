@@ -1,0 +1,1 @@
+"""Reading bags and TUM folders as streams of Frames."""

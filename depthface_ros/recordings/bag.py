@@ -1,0 +1,60 @@
+"""Whole ROS 1 and ROS 2 bags."""
+
+from collections.abc import Collection, Iterator
+from functools import cache
+from pathlib import Path
+
+from rosbags import rosbag1, rosbag2
+from rosbags.typesys import Stores, get_typestore
+from rosbags.typesys.store import Typestore
+
+from depthface_ros.recordings.base import END_OF_TIME, DamageError, Record, Recording, Topic
+from depthface_ros.streams.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, TRANSFORMS
+
+# The ROS 1 types whose fields are known to be the same in ROS 2.
+ROS1_TYPES = {name: name for name in (IMAGE, COMPRESSED_IMAGE, CAMERA_INFO, TRANSFORMS)} | {
+    'tf/msg/tfMessage': TRANSFORMS}
+
+
+def is_ros1(path: Path) -> bool:
+    return path.is_file() and path.name.endswith(('.bag', '.bag.active'))
+
+
+@cache
+def _converter() -> Typestore:
+    return get_typestore(Stores.ROS2_HUMBLE)
+
+
+def ros1_to_cdr(data: bytes, type_name: str) -> bytes:
+    return bytes(_converter().ros1_to_cdr(data, type_name))
+
+
+class Bag(Recording):
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._is_ros1 = is_ros1(path)
+        self._reader = rosbag1.Reader(path) if self._is_ros1 else rosbag2.Reader(path)
+        self._reader.open()
+        self.start_ns, self.end_ns = self._reader.start_time, self._reader.end_time
+        self.topics = {}
+        for name, topic in self._reader.topics.items():
+            type_name = ROS1_TYPES.get(topic.msgtype or '') if self._is_ros1 else topic.msgtype
+            if type_name and topic.msgcount:
+                self.topics[name] = Topic(type_name, topic.msgcount)
+
+    def records(self, topics: Collection[str], start_ns: int = 0,
+                stop_ns: int = END_OF_TIME) -> Iterator[Record]:
+        connections = [each for each in self._reader.connections if each.topic in topics]
+        if not connections:
+            return
+        try:
+            for connection, time_ns, data in self._reader.messages(connections, start_ns, stop_ns):
+                type_name = self.topics[connection.topic].type
+                cdr = ros1_to_cdr(data, type_name) if self._is_ros1 else data
+                yield Record(connection.topic, time_ns, cdr)
+        # Damage surfaces as the error of whichever decompressor or database meets it.
+        except Exception as error:
+            raise DamageError(f'the bag is damaged: {error}') from None
+
+    def close(self) -> None:
+        self._reader.close()

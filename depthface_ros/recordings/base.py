@@ -1,0 +1,56 @@
+"""What every kind of recording offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from depthface_ros.errors import RecordingError
+from depthface_ros.messages.store import deserialize
+
+END_OF_TIME = 2**63 - 1
+
+
+class Topic(NamedTuple):
+    type: str
+    messages: int
+
+
+class Record(NamedTuple):
+    topic: str
+    time_ns: int
+    #: As ROS 2 sends it, whatever the recording's own form.
+    cdr: bytes
+
+
+class DamageError(RecordingError):
+    """What was read before this error is good."""
+
+
+class Recording(ABC):
+    path: Path
+    topics: dict[str, Topic]
+    start_ns: int
+    end_ns: int
+
+    @abstractmethod
+    def records(self, topics: Collection[str], start_ns: int = 0,
+                stop_ns: int = END_OF_TIME) -> Iterator[Record]:
+        """The messages on these topics in recorded order."""
+
+    def close(self) -> None:  # noqa: B027
+        """Release open files."""
+
+    def message(self, record: Record) -> Any:
+        try:
+            return deserialize(record.cdr, self.topics[record.topic].type)
+        except Exception as error:
+            raise DamageError(f'a message on {record.topic} is damaged: {error}') from None
+
+    def opening_messages(self, topic: str, stop_ns: int = END_OF_TIME) -> Iterator[Any]:
+        """For looking ahead. Damage ends it quietly, as the real pass will meet and report it."""
+        try:
+            for record in self.records([topic], stop_ns=stop_ns):
+                yield self.message(record)
+        except DamageError:
+            return

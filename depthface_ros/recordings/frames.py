@@ -1,0 +1,160 @@
+"""One camera of a recording as a stream of Frames."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from depthface_ros.core_settings import InputSettings
+from depthface_ros.errors import FrameError, RecordingError
+from depthface_ros.frame import Frame
+from depthface_ros.recordings.base import END_OF_TIME, DamageError, Recording
+from depthface_ros.recordings.camera_file import read_camera_file
+from depthface_ros.recordings.topics import CameraTopics, find_topics
+from depthface_ros.recordings.tum import TumFolder
+from depthface_ros.streams.assembly import assemble
+from depthface_ros.streams.calibration import is_calibrated
+from depthface_ros.streams.decoding import LossyDepthError
+from depthface_ros.streams.names import TRANSFORMS
+from depthface_ros.streams.pairing import GAP_ADVICE, WIDEST_SLOP_S, Pair, Pairer, Sample
+from depthface_ros.streams.rig import Rig
+
+# ROS 1 drivers repeat their fixed transforms on /tf, so its first seconds hold them all.
+TF_LOOK_AHEAD_NS = 3_000_000_000
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which part of a recording to read."""
+
+    topics: CameraTopics = field(default_factory=CameraTopics)
+    camera_file: Path | None = None
+    use_depth: bool = True
+    start_s: float = 0.0
+    duration_s: float | None = None
+
+    def span_ns(self, recording: Recording) -> tuple[int, int]:
+        start_ns = recording.start_ns + round(self.start_s * 1e9)
+        if start_ns > recording.end_ns:
+            raise RecordingError(f'--start {self.start_s:g} is past the end, at '
+                                 f'{(recording.end_ns - recording.start_ns) / 1e9:.2f} s')
+        length_ns = END_OF_TIME if self.duration_s is None else round(self.duration_s * 1e9)
+        return start_ns, min(start_ns + length_ns, END_OF_TIME)
+
+
+class FrameReader:
+    """Yields each colour image's Frame and header, then raises DamageError if any was lost."""
+
+    def __init__(self, recording: Recording, selection: Selection, settings: InputSettings) -> None:
+        self._recording = recording
+        self._span_ns = selection.span_ns(recording)
+        self._pairer = Pairer(settings)
+        self._rig = Rig(settings)
+        self.topics = topics = find_topics(recording, selection.topics)
+        self._depth_topic = topics.depth if selection.use_depth else ''
+        self._rig.topics = {'color': topics.color, 'depth': topics.depth}
+        self._info_streams = {
+            topic: stream
+            for topic, stream in (
+                (topics.depth_info, 'depth'),
+                ('' if selection.camera_file else topics.color_info, 'color'),
+            )
+            if topic
+        }
+        #: What the user should know of how depth was used, with the frames that it concerns.
+        self.remarks: Counter[str] = Counter()
+        self._malformed: list[str] = []
+        if selection.camera_file:
+            self._rig.add_info('color', read_camera_file(selection.camera_file))
+        self._look_ahead()
+        if selection.use_depth:
+            self._require_depth()
+
+    @property
+    def rate_hz(self) -> float:
+        recording = self._recording
+        gaps = recording.topics[self.topics.color].messages - 1
+        return gaps * 1e9 / max(recording.end_ns - recording.start_ns, 1)
+
+    @property
+    def expected_frames(self) -> int:
+        recording, (start_ns, stop_ns) = self._recording, self._span_ns
+        return round(self.rate_hz * (min(stop_ns, recording.end_ns) - start_ns) / 1e9) + 1
+
+    def _look_ahead(self) -> None:
+        """Calibration may be recorded after the first images, or only once."""
+        recording = self._recording
+        for topic, stream in self._info_streams.items():
+            if info := next(filter(is_calibrated, recording.opening_messages(topic)), None):
+                self._rig.add_info(stream, info)
+        if 'depth' in self._rig.infos:
+            names = [name for name, topic in recording.topics.items() if topic.type == TRANSFORMS]
+            for name in sorted(names, key=lambda name: name.endswith('_static')):
+                stop_ns = self._span_ns[0] + TF_LOOK_AHEAD_NS
+                for message in recording.opening_messages(
+                        name, END_OF_TIME if name.endswith('_static') else stop_ns):
+                    self._rig.transforms.add(message)
+
+    def _require_depth(self) -> None:
+        is_folder = isinstance(self._recording, TumFolder)
+        if not self._depth_topic:
+            missing = 'no depth.txt with images' if is_folder else (
+                f'no depth topic for {self.topics.color}; name one with --depth-topic')
+            raise RecordingError(f'found {missing}. To go on from colour alone, add --no-depth')
+        if 'color' not in self._rig.infos:
+            missing = 'no camera.yaml' if is_folder else (
+                f'only zeros in {self.topics.color_info}' if self.topics.color_info else
+                f'no camera_info for {self.topics.color} (--color-info-topic names one)')
+            raise RecordingError(f'found {missing}, so there is no calibration. '
+                                 'Supply it with --camera camera.yaml')
+
+    def __iter__(self) -> Iterator[tuple[Frame, Any]]:
+        frames = 0
+        for pair in self._pairs():
+            if frame := self._frame(pair):
+                frames += 1
+                yield frame, pair.color.message.header
+        if self._malformed:
+            raise DamageError(f'{len(self._malformed)} images are malformed. {self._malformed[0]}')
+        if not frames:
+            raise RecordingError(f'there is no image on {self.topics.color} in that span of time')
+
+    def _pairs(self) -> Iterator[Pair]:
+        start_ns, stop_ns = self._span_ns
+        # The nearest depth may lie just outside the span.
+        margin_ns = int(2 * WIDEST_SLOP_S * 1e9)
+        wanted = {self.topics.color, self._depth_topic, *self._info_streams}
+        try:
+            for record in self._recording.records(wanted, max(start_ns - margin_ns, 0),
+                                                  min(stop_ns + margin_ns, END_OF_TIME)):
+                sample = Sample(self._recording.message(record), record.time_ns)
+                if record.topic in self._info_streams:
+                    self._rig.add_info(self._info_streams[record.topic], sample.message)
+                elif record.topic == self._depth_topic:
+                    yield from self._pairer.add_depth(sample)
+                elif start_ns <= record.time_ns < stop_ns:
+                    yield from (
+                        self._pairer.add_color(sample) if self._depth_topic else [Pair(sample)]
+                    )
+        except DamageError:
+            yield from self._pairer.release_all()
+            raise
+        yield from self._pairer.release_all()
+
+    def _frame(self, pair: Pair) -> Frame | None:
+        at = f'At {(pair.color.arrival_ns - self._recording.start_ns) / 1e9:.2f} s on'
+        try:
+            frame, remark, depth_error = assemble(pair, self._rig)
+        except FrameError as error:
+            self._malformed.append(f'{at} {self.topics.color}: {error}')
+            return None
+        if isinstance(depth_error, LossyDepthError):
+            raise RecordingError(f'{self._depth_topic}: {depth_error}, or add --no-depth')
+        if depth_error:
+            self._malformed.append(f'{at} {self._depth_topic}: {depth_error}')
+        if self._depth_topic and pair.depth is None:
+            remark = f'no depth has a stamp near enough to the colour. {GAP_ADVICE}'
+        if remark:
+            self.remarks[remark] += 1
+        return frame

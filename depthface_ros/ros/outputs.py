@@ -1,0 +1,53 @@
+"""The node's publishers. Nothing is built for a topic that nobody reads."""
+
+import copy
+from typing import Any
+
+from cv_bridge import CvBridge
+from rclpy.node import Node
+from sensor_msgs.msg import Image
+from tf2_msgs.msg import TFMessage
+
+from depthface_ros.core_settings import NodeSettings
+from depthface_ros.drawing import annotated
+from depthface_ros.face import Result
+from depthface_ros.frame import Frame
+from depthface_ros.messages.results import TOPIC_TYPES, ResultMessages
+from depthface_ros.ros.context import message_class, new_message
+
+QUEUE = 20
+
+
+class Outputs:
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._bridge = CvBridge()
+        self._publishers = {name: node.create_publisher(message_class(kind), f'~/{name}', QUEUE)
+                            for name, kind in TOPIC_TYPES.items()}
+        self._debug_image = node.create_publisher(Image, '~/debug_image', 1)
+        self._tf = node.create_publisher(TFMessage, '/tf', QUEUE)
+        # Each camera counts its faces from 1, so their frames need its namespace.
+        self._tf_prefix = f'{node.get_namespace()}/'.lstrip('/')
+
+    def publish(self, frame: Frame, header: Any, result: Result, settings: NodeSettings) -> None:
+        messages = ResultMessages(new_message, settings.fallback_frame)
+        for name, publisher in self._publishers.items():
+            if publisher.get_subscription_count():
+                publisher.publish(getattr(messages, name)(result, header))
+        if settings.publish_tf and result.faces and self._tf.get_subscription_count():
+            self._tf.publish(messages.transforms(result, self._stamped(header), self._tf_prefix))
+        if self._debug_image.get_subscription_count():
+            image = self._bridge.cv2_to_imgmsg(annotated(frame, result), 'bgr8')
+            image.header = header
+            self._debug_image.publish(image)
+
+    def close(self) -> None:
+        for publisher in (*self._publishers.values(), self._debug_image, self._tf):
+            self._node.destroy_publisher(publisher)
+
+    def _stamped(self, header: Any) -> Any:
+        """tf2 ignores a transform whose stamp it has seen before, as it would every zero."""
+        if not (header.stamp.sec or header.stamp.nanosec):
+            header = copy.copy(header)
+            header.stamp = self._node.get_clock().now().to_msg()
+        return header

@@ -1,0 +1,1 @@
+"""From camera messages to Frames. Live and recorded messages take the same way."""

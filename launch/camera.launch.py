@@ -1,0 +1,60 @@
+"""The node on a live camera: ros2 launch depthface_ros camera.launch.py camera:=azure"""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+from ament_index_python.packages import get_package_share_directory
+from launch import LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, OpaqueFunction
+from launch.conditions import IfCondition
+from launch.substitutions import LaunchConfiguration
+from launch_ros.actions import Node
+from launch_ros.parameter_descriptions import ParameterValue
+
+from depthface_ros.ros.environment import large_image_profile
+from depthface_ros.streams.names import NODE_TOPICS
+
+CONFIG = Path(get_package_share_directory('depthface_ros'), 'config')
+PRESETS = yaml.safe_load((CONFIG / 'cameras.yaml').read_text())
+
+
+def nodes(context: LaunchContext) -> list[Any]:
+    def given(name: str) -> str:
+        return str(LaunchConfiguration(name).perform(context))
+
+    preset = PRESETS[given('camera')]
+    topics = {name: given(f'{role}_topic') or preset.get(role, name)
+              for role, name in NODE_TOPICS.items()}
+    clock = {'use_sim_time': ParameterValue(LaunchConfiguration('use_sim_time'), value_type=bool)}
+    # launch_ros skips a parameter file that it cannot find, with only a warning.
+    parameter_file = str(Path(given('params_file')).expanduser().resolve(strict=True))
+    frame = given('fixed_frame') or preset['frame']
+    return [
+        Node(package='depthface_ros', executable='depthface_node', name='depthface',
+             namespace=given('namespace'), parameters=[parameter_file, clock],
+             remappings=list(topics.items()), additional_env=large_image_profile(),
+             output='screen'),
+        Node(package='rviz2', executable='rviz2', namespace=given('namespace'), parameters=[clock],
+             arguments=['-d', str(CONFIG / 'depthface.rviz'), '-f', frame],
+             condition=IfCondition(LaunchConfiguration('rviz'))),
+    ]
+
+
+def generate_launch_description() -> LaunchDescription:
+    return LaunchDescription([
+        DeclareLaunchArgument('camera', default_value='none', choices=list(PRESETS),
+                              description="The driver whose topics to take; none keeps the node's."),
+        *(DeclareLaunchArgument(f'{role}_topic', default_value='',
+                                description=f"In place of the preset's {name}.")
+          for role, name in NODE_TOPICS.items()),
+        DeclareLaunchArgument('namespace', default_value='',
+                              description="Of the node, and of the preset's topics."),
+        DeclareLaunchArgument('params_file', default_value=str(CONFIG / 'depthface.yaml'),
+                              description="The node's parameter file."),
+        DeclareLaunchArgument('use_sim_time', default_value='false', description='Follow /clock.'),
+        DeclareLaunchArgument('rviz', default_value='false', description='Start rviz2 too.'),
+        DeclareLaunchArgument('fixed_frame', default_value='',
+                              description="rviz2's fixed frame, in place of the preset's."),
+        OpaqueFunction(function=nodes),
+    ])
