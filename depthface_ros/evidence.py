@@ -5,7 +5,7 @@ import cv2
 from depthface_ros.boxes import Array
 from depthface_ros.candidate import Candidate
 from depthface_ros.chain import Judgement
-from depthface_ros.head import Shape
+from depthface_ros.head import Shape, segment_shape
 
 # A person's face is further than this before any picture that they step in front of.
 SAME_RANGE_M = 0.06
@@ -13,13 +13,16 @@ SAME_RANGE_M = 0.06
 SETTLED = 3
 # How long a rejection outlives its depth.
 MEMORY_NS = 1_000_000_000
+# Relative to its box, a head's shape changes slowly.
+SHAPE_LIFE_NS = 500_000_000
 THUMBNAIL = 12, 12
 SAME_LOOKS = 0.85
 
 
 class Evidence:
     def __init__(self) -> None:
-        self.shape: Shape | None = None
+        self._shape: Shape | None = None
+        self._shape_ns = 0
         self._judgement = Judgement()
         self._streak = 0
         self._stamp_ns = 0
@@ -52,6 +55,15 @@ class Evidence:
         self._stamp_ns = candidate.frame.stamp_ns
         self._looks = _thumbnail(candidate) if judgement.rejected_by else None
         return judgement
+
+    def shape_of(self, candidate: Candidate, range_m: float) -> Shape:
+        if self._shape is None or candidate.frame.stamp_ns - self._shape_ns > SHAPE_LIFE_NS:
+            self._shape = segment_shape(candidate, range_m)
+            self._shape_ns = candidate.frame.stamp_ns
+        return self._shape
+
+    def forget_shape(self) -> None:
+        self._shape = None
 
     def _at_same_range(self, candidate: Candidate) -> bool:
         if candidate.range_m is None or self._range_m is None:

@@ -80,7 +80,8 @@ class Pipeline:
         if remembers and (passed := evidence.standing_pass(candidate,
                                                            self.config.tracking.recheck_s)):
             return passed
-        evidence.shape = None
+        if not remembers:
+            evidence.forget_shape()
         judgement = judge(self.filters, candidate, log)
         weighed = evidence.weigh(judgement, candidate)
         return weighed if remembers else judgement
@@ -92,12 +93,11 @@ class Pipeline:
         range_m = range_in_reach(candidate) if judgement.overruled else candidate.range_m
         if range_m is None:
             return Face(*known, orientation=orientation(candidate))
-        if track.evidence.shape is None and not judgement.overruled:
-            try:
-                track.evidence.shape = head.segment_shape(candidate, range_m)
-            except Exception as error:
-                log.errors[self.config.pipeline.segmenter] = repr(error)
-        shape = track.evidence.shape or head.box_shape(candidate, range_m)
+        shape = head.box_shape(candidate, range_m)
+        try:
+            shape = shape if judgement.overruled else track.evidence.shape_of(candidate, range_m)
+        except Exception as error:
+            log.errors[self.config.pipeline.segmenter] = repr(error)
         position = head.position(candidate, range_m, shape)
         return Face(*known, position, shape.extent, head.covariance(candidate, position),
                     orientation(candidate))

@@ -5,7 +5,6 @@ from typing import Any
 
 import yaml
 from ament_index_python.packages import get_package_share_directory
-from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch.conditions import IfCondition
 from launch.substitutions import LaunchConfiguration
@@ -14,6 +13,7 @@ from launch_ros.parameter_descriptions import ParameterValue
 
 from depthface_ros.ros.environment import large_image_profile
 from depthface_ros.streams.names import NODE_TOPICS
+from launch import LaunchContext, LaunchDescription
 
 CONFIG = Path(get_package_share_directory('depthface_ros'), 'config')
 PRESETS = yaml.safe_load((CONFIG / 'cameras.yaml').read_text())
@@ -42,19 +42,41 @@ def nodes(context: LaunchContext) -> list[Any]:
 
 
 def generate_launch_description() -> LaunchDescription:
-    return LaunchDescription([
-        DeclareLaunchArgument('camera', default_value='none', choices=list(PRESETS),
-                              description="The driver whose topics to take; none keeps the node's."),
-        *(DeclareLaunchArgument(f'{role}_topic', default_value='',
-                                description=f"In place of the preset's {name}.")
-          for role, name in NODE_TOPICS.items()),
-        DeclareLaunchArgument('namespace', default_value='',
-                              description="Of the node, and of the preset's topics."),
-        DeclareLaunchArgument('params_file', default_value=str(CONFIG / 'depthface.yaml'),
-                              description="The node's parameter file."),
-        DeclareLaunchArgument('use_sim_time', default_value='false', description='Follow /clock.'),
-        DeclareLaunchArgument('rviz', default_value='false', description='Start rviz2 too.'),
-        DeclareLaunchArgument('fixed_frame', default_value='',
-                              description="rviz2's fixed frame, in place of the preset's."),
-        OpaqueFunction(function=nodes),
-    ])
+    return LaunchDescription(
+        [
+            DeclareLaunchArgument(
+                'camera',
+                default_value='none',
+                choices=list(PRESETS),
+                description="The driver whose topics to take; none keeps the node's.",
+            ),
+            *(
+                DeclareLaunchArgument(
+                    f'{role}_topic',
+                    default_value='',
+                    description=f"In place of the preset's {name}.",
+                )
+                for role, name in NODE_TOPICS.items()
+            ),
+            DeclareLaunchArgument(
+                'namespace',
+                default_value='',
+                description="Of the node, and of the preset's topics.",
+            ),
+            DeclareLaunchArgument(
+                'params_file',
+                default_value=str(CONFIG / 'depthface.yaml'),
+                description="The node's parameter file.",
+            ),
+            DeclareLaunchArgument(
+                'use_sim_time', default_value='false', description='Follow /clock.'
+            ),
+            DeclareLaunchArgument('rviz', default_value='false', description='Start rviz2 too.'),
+            DeclareLaunchArgument(
+                'fixed_frame',
+                default_value='',
+                description="rviz2's fixed frame, in place of the preset's.",
+            ),
+            OpaqueFunction(function=nodes),
+        ]
+    )

@@ -19,9 +19,10 @@ MIN_COVERAGE = 0.5
 
 @dataclass(frozen=True)
 class ClutterSettings:
-    sure_score: float = setting(0.85, 'Detections that score this much are left alone.', 0, 1)
+    sure_score: float = setting(
+        0.85, 'Above this score the limit eases, until at 1 any share passes.', 0, 0.999)
     max_level: float = setting(
-        0.45, 'The greatest share of a ring round the head that may be level with the face.', 0, 1)
+        0.52, 'The greatest share of a ring round the head that may be level with the face.', 0, 1)
 
 
 class Clutter(Filter[ClutterSettings]):
@@ -31,9 +32,8 @@ class Clutter(Filter[ClutterSettings]):
     vouches = False
 
     def judge(self, candidate: Candidate) -> Verdict:
-        range_m = candidate.range_m
-        if (candidate.detection.score >= self.settings.sure_score or range_m is None
-                or candidate.coverage < MIN_COVERAGE or candidate.is_cut
+        range_m, settings = candidate.range_m, self.settings
+        if (range_m is None or candidate.coverage < MIN_COVERAGE
                 or candidate.noise.sigma(range_m) > BEHIND_M / 2):
             return ABSTAIN
         side = ENLARGE * candidate.box.longer_side
@@ -43,4 +43,7 @@ class Clutter(Filter[ClutterSettings]):
         if known < MIN_COVERAGE * len(behind):
             return ABSTAIN
         level = float(np.count_nonzero((behind < BEHIND_M) & (behind > -IN_FRONT_M)) / known)
-        return Verdict.keep_if(level <= self.settings.max_level, level)
+        limit = np.interp(
+            candidate.detection.score, (settings.sure_score, 1), (settings.max_level, 1)
+        )
+        return Verdict.keep_if(level <= float(limit), level)

@@ -1,7 +1,6 @@
 """Publishing a recording at its own pace."""
 
 import time
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +12,11 @@ from rosgraph_msgs.msg import Clock
 
 from depthface_ros.errors import RecordingError
 from depthface_ros.messages.store import serialize
-from depthface_ros.recordings.base import Record, Recording
+from depthface_ros.recordings.base import Recording
 from depthface_ros.recordings.camera_file import read_camera_file
 from depthface_ros.recordings.frames import Selection
 from depthface_ros.recordings.topics import find_topics
 from depthface_ros.ros.context import message_class
-from depthface_ros.streams.calibration import is_rectified
 from depthface_ros.streams.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, NODE_TOPICS
 
 CLOCK_S = 0.02

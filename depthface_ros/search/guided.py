@@ -10,18 +10,20 @@ from depthface_ros.frame import Frame
 from depthface_ros.search.hints import could_be_a_head, is_shaped_like_a_head
 from depthface_ros.search.looks import is_whole, look, tile_round
 from depthface_ros.search.plan import ScanPlanner
+from depthface_ros.search.upright import look_upright
 from depthface_ros.tracking import Track
 
 SCAN_EVERY_FRAMES, SCAN_EVERY_S = 3, 0.09
 FOLLOW_MISSED_FRAMES = 2
 # A glance is cheap and settles clear cases; a stare is as good as the whole frame.
 # Each is the face's size in units of the detector's best_px, and the window's in faces.
-GLANCE, STARE = (1.0, 1.6), (1.2, 2.0)
+GLANCE, STARE = (1.0, 1.6), (1.6, 1.75)
 # A score this share of the way from the threshold to 1 needs no second opinion.
 SURE = 0.5
 # A lone frame gets no later chance, so there depth can vouch for hints this much fainter.
 FAINT = 0.25
 SAME_FACE_IOU = 0.3
+GROWTH = 1.5
 
 
 class GuidedSearch:
@@ -46,7 +48,7 @@ class GuidedSearch:
         leads = _apart(expected + self._suspects if elapsed_s else [], [], frame)
         if self._is_crowd(frame, leads):
             return self._read_whole(frame)
-        seen = self._examine(frame, leads, [lead.score >= self._threshold for lead in leads])
+        seen = self._examine(frame, leads, self._threshold)
 
         self._frames_unscanned += 1
         self._seconds_unscanned += elapsed_s or math.inf
@@ -60,14 +62,19 @@ class GuidedSearch:
             clear, hints = self._scan(frame, seen, self._hint * (1 if elapsed_s else FAINT))
             if self._is_crowd(frame, leads + hints):
                 return self._read_whole(frame)
-            seen += clear + self._examine(frame, hints, [h.score >= self._suspect for h in hints])
-            entering = [hint for hint in hints if _touches_edge(hint.box, frame)]
+            seen += clear + self._examine(frame, hints, self._suspect)
+            # A closer look has less context, and cannot overrule a scan that was sure.
+            sure = [hint for hint in hints if hint.score >= self._sure]
+            seen += _apart(sure, [d for d in seen if d.score >= self._threshold], frame)
+            entering = [hint for hint in hints
+                        if hint.score >= self._hint and _touches_edge(hint.box, frame)]
 
         seen = without_overlaps(seen)
         # What was nearly a face, or may be coming into view, often is one on the next frame.
-        self._suspects = [d for d in _apart(seen + entering, [], frame)
-                          if self._suspect <= d.score < self._threshold]
-        return [d for d in seen if d.score >= self._threshold]
+        faces = [d for d in seen if d.score >= self._threshold]
+        near_misses = [d for d in seen if d.score >= self._suspect]
+        self._suspects = _apart(near_misses + entering, faces, frame)
+        return faces
 
     def _is_crowd(self, frame: Frame, leads: list[Detection]) -> bool:
         """Whether a look at each would cost more than reading the whole frame."""
@@ -96,18 +103,32 @@ class GuidedSearch:
         hints.sort(key=lambda hint: -hint.score)
         return clear, _apart(hints, known + clear, frame)
 
-    def _examine(self, frame: Frame, leads: list[Detection],
-                 promising: list[bool]) -> list[Detection]:
-        """The detector's closer opinion of each lead. Promising ones get a second chance."""
+    def _examine(self, frame: Frame, leads: list[Detection], promising: float) -> list[Detection]:
+        """The detector's closer opinion of each lead; a second one where a score is promising."""
         seen, doubtful = [], []
         glances = self._look_at(frame, leads, *GLANCE)
-        for lead, is_promising, (best, whole) in zip(leads, promising, glances, strict=True):
-            if best and whole and best.score >= self._sure:
+        for lead, (best, whole) in zip(leads, glances, strict=True):
+            # What was a face before has less to prove.
+            enough = self._threshold if lead.score >= self._sure else self._sure
+            # A box that has suddenly grown may have swallowed a neighbour.
+            grew = best and best.box.area > GROWTH * lead.box.area and best.score < lead.score
+            if best and whole and best.score >= enough and not grew:
                 seen.append(best)
-            elif is_promising or (best and best.score >= self._suspect):
+            elif lead.score >= promising or (best and best.score >= promising):
                 doubtful.append(best or lead)
+            elif best:
+                seen.append(best)
         stares = self._look_at(frame, doubtful, *STARE)
-        return seen + [best for best, _ in stares if best]
+        return seen + [self._upright(frame, best) for best, _ in stares if best]
+
+    def _upright(self, frame: Frame, face: Detection) -> Detection:
+        """A last chance for a near miss that seems to be rolled."""
+        if face.score >= self._threshold:
+            return face
+        tile = tile_round(face.box, frame, STARE[0] * self._detector.best_px, STARE[1])
+        return (
+            _best_on(face.box, look_upright(self._detector, frame, face, tile, self._sure)) or face
+        )
 
     def _look_at(self, frame: Frame, leads: list[Detection], zoom: float,
                  context: float) -> list[tuple[Detection | None, bool]]:

@@ -1,0 +1,45 @@
+"""Looking at a rolled face the right way up, as detectors are trained on upright ones."""
+
+import math
+from typing import Any
+
+import cv2
+import numpy as np
+
+from depthface_ros.boxes import Box
+from depthface_ros.detectors.base import Detector
+from depthface_ros.face import Detection
+from depthface_ros.frame import Frame
+from depthface_ros.search.tiles import Tile
+
+MIN_ROLL_DEGREES = 15
+# A detector that is unsure of a rolled face draws its landmarks too upright.
+ROLL_GAIN = 1.3
+
+
+def look_upright(detector: Detector[Any], frame: Frame, face: Detection, tile: Tile,
+                 threshold: float) -> list[Detection]:
+    """What the detector finds in `tile` once `face` is upright; nothing if it already is."""
+    if len(face.landmarks) < 5:
+        return []
+    eye_a, eye_b, _, mouth_a, mouth_b = np.array(face.landmarks[:5])
+    roll = math.degrees(math.atan2(*(mouth_a + mouth_b - eye_a - eye_b)))
+    if abs(roll) < MIN_ROLL_DEGREES:
+        return []
+    box = tile.box
+    size = round(box.width * tile.scale), round(box.height * tile.scale)
+    center = tuple(np.subtract(face.box.center, box[:2]) * tile.scale)
+    turn = cv2.getRotationMatrix2D(center, -roll * ROLL_GAIN, 1)
+    image = cv2.warpAffine(frame.bgr(box, size), turn, size, borderMode=cv2.BORDER_REPLICATE)
+    back = cv2.invertAffineTransform(turn) / tile.scale
+    back[:, 2] += box[:2]
+
+    found = []
+    for upright in detector.detect(image, threshold):
+        points = np.array([upright.box.center, *upright.landmarks]) @ back[:, :2].T + back[:, 2]
+        # The box round the face's oval, not round its turned corners.
+        sides = np.linalg.norm(back[:, :2] * (upright.box.width, upright.box.height), axis=1)
+        middle, *landmarks = points.tolist()
+        found.append(Detection(Box.around(*middle, *sides.tolist()), upright.score,
+                               tuple(map(tuple, landmarks))))
+    return found
