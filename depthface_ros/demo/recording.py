@@ -11,12 +11,12 @@ from depthface_ros.recordings.tum import UNITS_PER_MM
 from depthface_ros.synthetic.rendering import KINECT, face_box, render
 from depthface_ros.synthetic.things import person, picture, placed, pose, room
 
-FRAMES, RATE_HZ = 30, 30
+RATE_HZ = 30
 WALL_M = 2.2
 GIANT = 3.2
 
 
-def write_recording(folder: Path) -> None:
+def write_recording(folder: Path, frames: int = 30) -> None:
     """A person walks before a wall with a life-size poster and a giant one."""
     life_size, giant = pose((-0.85, -0.3, WALL_M - 0.004)), pose((0.72, -0.2, WALL_M - 0.01))
     fixed = [
@@ -28,8 +28,8 @@ def write_recording(folder: Path) -> None:
     images, annotations = [], []
     for name in lists:
         (folder / name).mkdir(parents=True, exist_ok=True)
-    for index in range(FRAMES):
-        walker = pose((-0.3 + 0.2 * index / FRAMES, -0.15, 1.3))
+    for index in range(frames):
+        walker = pose((-0.3 + 0.2 * index / RATE_HZ, -0.15, 1.3))
         frame = render(fixed + placed(person(), walker), seed=index)
         assert frame.depth is not None
         for name, pixels in (

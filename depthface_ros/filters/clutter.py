@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from depthface_ros.boxes import Box
-from depthface_ros.candidate import RADIUS, Candidate
+from depthface_ros.candidate import FACE_DEPTH_M, OVAL, RADIUS, Candidate
 from depthface_ros.filters.base import ABSTAIN, Filter, Verdict
 from depthface_ros.settings import setting
 
@@ -15,6 +15,7 @@ RING = (RADIUS > 1.1) & (RADIUS < 1.5)
 # Even a pillow is further behind a face than this; an occluder is further in front.
 BEHIND_M, IN_FRONT_M = 0.07, 0.1
 MIN_COVERAGE = 0.5
+MAX_ELSEWHERE = 0.15
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class Clutter(Filter[ClutterSettings]):
         range_m, settings = candidate.range_m, self.settings
         if (range_m is None or candidate.coverage < MIN_COVERAGE
                 or candidate.noise.sigma(range_m) > BEHIND_M / 2):
+            return ABSTAIN
+        # With two layers in the box, the level one may be what hides part of the face.
+        elsewhere = np.abs(candidate.window[OVAL] - range_m) > FACE_DEPTH_M
+        if np.count_nonzero(elsewhere) > MAX_ELSEWHERE * len(elsewhere):
             return ABSTAIN
         side = ENLARGE * candidate.box.longer_side
         window = Box.around(*candidate.box.center, side, side)

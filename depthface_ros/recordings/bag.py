@@ -5,12 +5,14 @@ from functools import cache
 from pathlib import Path
 
 from rosbags import rosbag1, rosbag2
+from rosbags.rosbag2.storage_mcap import zstd  # type: ignore[attr-defined]
 from rosbags.typesys import Stores, get_typestore
 from rosbags.typesys.store import Typestore
 
 from depthface_ros.recordings.base import END_OF_TIME, DamageError, Record, Recording, Topic
 from depthface_ros.streams.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, TRANSFORMS
 
+ZSTD_MAGIC = b'\x28\xb5\x2f\xfd'
 # The ROS 1 types whose fields are known to be the same in ROS 2.
 ROS1_TYPES = {name: name for name in (IMAGE, COMPRESSED_IMAGE, CAMERA_INFO, TRANSFORMS)} | {
     'tf/msg/tfMessage': TRANSFORMS}
@@ -27,6 +29,11 @@ def _converter() -> Typestore:
 
 def ros1_to_cdr(data: bytes, type_name: str) -> bytes:
     return bytes(_converter().ros1_to_cdr(data, type_name))
+
+
+def unpacked(data: bytes) -> bytes:
+    """Only a bag's metadata says that its messages are compressed, and a bare file has none."""
+    return bytes(zstd.decompress(data)) if data.startswith(ZSTD_MAGIC) else data
 
 
 class Bag(Recording):
@@ -50,7 +57,7 @@ class Bag(Recording):
         try:
             for connection, time_ns, data in self._reader.messages(connections, start_ns, stop_ns):
                 type_name = self.topics[connection.topic].type
-                cdr = ros1_to_cdr(data, type_name) if self._is_ros1 else data
+                cdr = ros1_to_cdr(data, type_name) if self._is_ros1 else unpacked(data)
                 yield Record(connection.topic, time_ns, cdr)
         # Damage surfaces as the error of whichever decompressor or database meets it.
         except Exception as error:

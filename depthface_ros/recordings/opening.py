@@ -17,6 +17,8 @@ def open_recording(path: Path, camera_file: Path | None = None) -> Recording:
     if not is_ros1(path) and not any(f.suffix in STORAGE_SUFFIXES for f in storage_files(path)):
         raise RecordingError('expected a ROS 2 bag folder, a .mcap, .db3 or .bag file, or a TUM '
                              'folder with rgb.txt, depth.txt and camera.yaml')
+    if path.is_file() and path.suffix == '.zstd':
+        raise RecordingError("name the bag's folder, or first unpack this file with: zstd -d")
     try:
         return Bag(path)
     except PermissionError as error:

@@ -17,11 +17,10 @@ from rosbags.rosbag1 import reader as ros1
 from rosbags.rosbag2.storage_mcap import McapReader, zstd  # type: ignore[attr-defined]
 from rosbags.typesys.msg import normalize_msgtype
 
-from depthface_ros.recordings.bag import ROS1_TYPES, is_ros1, ros1_to_cdr
+from depthface_ros.recordings.bag import ROS1_TYPES, is_ros1, ros1_to_cdr, unpacked
 
 Entries = Iterator[tuple[str, str, int, bytes]]
 
-ZSTD_MAGIC = b'\x28\xb5\x2f\xfd'
 MCAP_MAGIC_BYTES = 8
 MCAP_RECORD = struct.Struct('<BQ')
 
@@ -40,8 +39,7 @@ def entries(path: Path) -> Entries:
     else:
         read = _mcap_entries if path.suffix == '.mcap' else _sqlite_entries
         for topic, type_name, time_ns, data in read(path):
-            yield topic, type_name, time_ns, (
-                zstd.decompress(data) if data.startswith(ZSTD_MAGIC) else data)
+            yield topic, type_name, time_ns, unpacked(data)
 
 
 def _mcap_entries(path: Path) -> Entries:

@@ -10,7 +10,7 @@ from depthface_ros.frame import Frame
 from depthface_ros.search.hints import could_be_a_head, is_shaped_like_a_head
 from depthface_ros.search.looks import is_whole, look, tile_round
 from depthface_ros.search.plan import ScanPlanner
-from depthface_ros.search.upright import look_upright
+from depthface_ros.search.upright import MIN_ROLL_DEGREES, look_upright, roll_degrees
 from depthface_ros.tracking import Track
 
 SCAN_EVERY_FRAMES, SCAN_EVERY_S = 3, 0.09
@@ -20,8 +20,9 @@ FOLLOW_MISSED_FRAMES = 2
 GLANCE, STARE = (1.0, 1.6), (1.6, 1.75)
 # A score this share of the way from the threshold to 1 needs no second opinion.
 SURE = 0.5
-# A lone frame gets no later chance, so there depth can vouch for hints this much fainter.
-FAINT = 0.25
+# Rolled and blurred faces barely register in a scan. On lone frames, and now and then on video,
+# depth may vouch for hints this much fainter.
+FAINT, KEEN_EVERY_SCANS = 0.25, 3
 SAME_FACE_IOU = 0.3
 GROWTH = 1.5
 
@@ -35,7 +36,7 @@ class GuidedSearch:
         self._sure = self._threshold + SURE * (1 - self._threshold)
         self._planner = ScanPlanner(detector.scan_px, detector.call_px, max_range_m)
         self._suspects: list[Detection] = []
-        self._frames_unscanned = 0
+        self._scans = self._frames_unscanned = 0
         self._seconds_unscanned = math.inf
 
     def find(self, frame: Frame, tracks: list[Track], elapsed_s: float | None) -> list[Detection]:
@@ -59,7 +60,9 @@ class GuidedSearch:
         if (jumped or self._frames_unscanned >= SCAN_EVERY_FRAMES
                 or self._seconds_unscanned >= SCAN_EVERY_S):
             self._frames_unscanned, self._seconds_unscanned = 0, 0.0
-            clear, hints = self._scan(frame, seen, self._hint * (1 if elapsed_s else FAINT))
+            self._scans += 1
+            is_keen = not elapsed_s or self._scans % KEEN_EVERY_SCANS == 0
+            clear, hints = self._scan(frame, seen, self._hint * (FAINT if is_keen else 1))
             if self._is_crowd(frame, leads + hints):
                 return self._read_whole(frame)
             seen += clear + self._examine(frame, hints, self._suspect)
@@ -114,7 +117,8 @@ class GuidedSearch:
             grew = best and best.box.area > GROWTH * lead.box.area and best.score < lead.score
             if best and whole and best.score >= enough and not grew:
                 seen.append(best)
-            elif lead.score >= promising or (best and best.score >= promising):
+            elif lead.score >= promising or (best and (
+                    best.score >= promising or abs(roll_degrees(best)) >= MIN_ROLL_DEGREES)):
                 doubtful.append(best or lead)
             elif best:
                 seen.append(best)

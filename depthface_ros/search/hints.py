@@ -6,11 +6,11 @@ from depthface_ros.staleness import is_stale
 
 # A scan's boxes are rough, so these are wider than any filter's limits.
 PLAUSIBLE_M = 0.08, 0.42
-TYPICAL_M = 0.13, 0.32
+TYPICAL_M = 0.11, 0.32
 BEHIND_M = 0.15
-# Of a 5 x 5 grid over twice the box: the middle, and the upper half of the rim.
+# Of a 5 x 5 grid over twice the box: the middle, and the rim.
 MIDDLE = 6, 7, 8, 11, 12, 13, 16, 17, 18
-UPPER_RIM = 10, 5, 0, 1, 2, 3, 4, 9, 14
+RIM = tuple(cell for cell in range(25) if cell not in MIDDLE)
 
 
 def could_be_a_head(box: Box, frame: Frame) -> bool:
@@ -23,13 +23,13 @@ def could_be_a_head(box: Box, frame: Frame) -> bool:
 
 
 def is_shaped_like_a_head(box: Box, frame: Frame) -> bool:
-    """True only if depth shows something of a head's size, with space round its top."""
+    """True only if depth shows something of a head's size, with space on most sides."""
     depths = _grid(box, frame)
     center = depths[12]
     if not TYPICAL_M[0] < center * box.longer_side / frame.focal_px < TYPICAL_M[1]:
         return False
     return (sum(abs(depths[cell] - center) < BEHIND_M for cell in MIDDLE) >= 5
-            and sum(not depths[cell] < center + BEHIND_M for cell in UPPER_RIM) >= 6)
+            and sum(not depths[cell] < center + BEHIND_M for cell in RIM) >= 9)
 
 
 def _grid(box: Box, frame: Frame) -> list[float]:

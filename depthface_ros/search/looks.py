@@ -12,6 +12,9 @@ from depthface_ros.search.tiles import Tile
 
 # Inputs come in few sizes, so that they can share a call.
 SIZE_STEP = 8
+REFERENCE_FOCAL_PX = 550
+# Under this share of the size asked for, detectors lose faces, so all detail is used.
+SMALL_FACE = 0.45
 
 
 def look(detector: Detector[Any], frame: Frame, tiles: list[Tile],
@@ -35,7 +38,11 @@ def look(detector: Detector[Any], frame: Frame, tiles: list[Tile],
 def tile_round(face: Box, frame: Frame, face_px: float, context: float) -> Tile:
     """A square of `context` times the face, slid into the frame, that shows it at `face_px`."""
     # Never enlarged: detectors see faces in blurred clutter that they pass over at its own size.
-    side = math.ceil(max(face.longer_side, face_px) * context)
+    # For that reason, too, a sharper camera shows a face no larger than a Kinect v1 would.
+    detail = min(
+        max(REFERENCE_FOCAL_PX / frame.focal_px, SMALL_FACE * face_px / face.longer_side), 1
+    )
+    side = math.ceil(max(face.longer_side, face_px / detail) * context)
     width, height = min(side, frame.bounds.x1), min(side, frame.bounds.y1)
     x = round(min(max(face.center[0] - width / 2, 0), frame.bounds.x1 - width))
     y = round(min(max(face.center[1] - height / 2, 0), frame.bounds.y1 - height))

@@ -1,7 +1,5 @@
 """From a coarse depth map, the tiles that a scan must read."""
 
-import math
-
 import cv2
 import numpy as np
 
@@ -11,8 +9,9 @@ from depthface_ros.frame import Frame
 from depthface_ros.search.tiles import Tile, cover
 from depthface_ros.staleness import is_stale
 
-# A cell is half as wide as a face at this range, or less.
+# A cell is half as wide as a head at this range, or less.
 CELL_M, CELL_RANGE_M = 0.08, 6.0
+TWO_CELLS_RANGE_M = 4.0
 MAX_COLUMNS = 160
 CELLS_PER_BLOCK = 2
 # The pass over the whole frame serves faces out to here at most; what lies further gets tiles.
@@ -20,10 +19,12 @@ WHOLE_FRAME_RANGE_M = 3.0
 NEAREST_RANGE_M = 1.0
 # A head's front is at least this far before whatever is round it.
 STANDS_OUT_M = 0.08
-# Eyes and mouth differ from skin by at least this share of its brightness.
+# The least gradient of log brightness, in both directions, that counts as a feature.
 MIN_CONTRAST = 0.03
 _LOG_GRAY = np.log(np.arange(256, dtype=np.float32) + 16)
+# A face is shown at scan_px at the whole-frame range, times (that range / its own) ** FALLOFF.
 FALLOFF = 0.25
+# Round each tile, in faces.
 MARGIN = 0.5
 
 
@@ -38,16 +39,16 @@ class ScanPlanner:
             return [finest]
         cell_px = max(frame.focal_px * CELL_M / max(CELL_RANGE_M, self._max_range_m),
                       frame.bounds.x1 / MAX_COLUMNS, frame.bounds.y1 / MAX_COLUMNS)
-        rows, columns = (CELLS_PER_BLOCK * math.ceil(side / cell_px / CELLS_PER_BLOCK)
-                         for side in (frame.bounds.y1, frame.bounds.x1))
-        ranges = self._face_ranges(frame, cell_px, rows, columns)
+        shape = max(round(frame.bounds.y1 / cell_px), 1), max(round(frame.bounds.x1 / cell_px), 1)
+        depth, featured = frame.metres(frame.bounds, shape), _has_features(frame, shape)
+        # Flat things count here: a poster that is known cannot flicker in when depth drops out.
+        furthest_m = float(depth.max(where=featured & (depth > 0), initial=NEAREST_RANGE_M))
+        whole = Tile(frame.bounds, self._scale(
+            frame, min(furthest_m, WHOLE_FRAME_RANGE_M, self._max_range_m)))
 
-        near = ranges[ranges < self._max_range_m]
-        served_m = min(max(float(near.max(initial=0)), NEAREST_RANGE_M), WHOLE_FRAME_RANGE_M,
-                       self._max_range_m)
-        whole = Tile(frame.bounds, self._scale(frame, served_m))
         size = CELLS_PER_BLOCK
-        blocks = cv2.dilate(ranges, np.ones((size, size), np.uint8))[1::size, 1::size]
+        ranges = self._head_ranges(frame, depth) * featured
+        blocks = cv2.dilate(ranges, _square(size), anchor=(0, 0))[::size, ::size]
         scales = self._scales(frame, blocks)
         scales[scales < 1.15 * whole.scale] = 0
         tiles = [whole, *(Tile(tile.box.clipped(frame.bounds), tile.scale) for tile in cover(
@@ -65,34 +66,32 @@ class ScanPlanner:
         scales = self._scan_px * per_px * (ranges / WHOLE_FRAME_RANGE_M) ** (1 - FALLOFF)
         return np.asarray(np.minimum(scales, 1))
 
-    def _face_ranges(self, frame: Frame, cell_px: float, rows: int, columns: int) -> Array:
-        """For each cell, the furthest that a face there can be; 0 where there is none."""
-        # The grid is a little larger than the frame, and its last cells repeat the frame's edge.
-        inside = (
-            max(round(frame.bounds.y1 / cell_px), 1),
-            max(round(frame.bounds.x1 / cell_px), 1),
-        )
-        depth = frame.metres(frame.bounds, inside)
+    def _head_ranges(self, frame: Frame, depth: Array) -> Array:
+        """For each cell, the furthest that a head there can be; 0 where there is none."""
         holes = np.isnan(depth)
-        depth[holes] = 2 * self._max_range_m
-
-        ranges = np.where(depth <= 1.05 * self._max_range_m, depth, np.float32(0))
+        known = np.where(holes, np.float32(0), depth)
+        ranges = np.where(known <= 1.05 * self._max_range_m, known, np.float32(0))
         if not is_stale(frame):
-            ranges[~_stands_out(depth)] = 0
-        # The thin shadows along every edge cannot hide a face.
-        unknown = cv2.erode(holes.view(np.uint8), np.ones((3, 3), np.uint8), borderValue=0)
-        ranges[unknown > 0] = self._max_range_m
-        ranges[~_has_features(frame, inside)] = 0
-        return cv2.copyMakeBorder(np.minimum(ranges, self._max_range_m), 0, rows - inside[0], 0,
-                                  columns - inside[1], cv2.BORDER_CONSTANT)
+            ranges[~_stands_out(np.where(holes, np.float32(2 * self._max_range_m), depth))] = 0
+        # A face that is a small hole is nearer than what surrounds it; in a large one it may be
+        # anywhere. The thin shadows along every edge hide none.
+        small, large = (cv2.erode(holes.view(np.uint8), _square(side), borderValue=(0,)) > 0
+                        for side in (2, 3))
+        ranges[small] = cv2.dilate(known, _square(5))[small]
+        ranges[large] = self._max_range_m
+        return np.asarray(np.minimum(ranges, self._max_range_m))
+
+
+def _square(side: int) -> Array:
+    return np.ones((side, side), np.uint8)
 
 
 def _stands_out(depth: Array) -> Array:
     """Cells that are nearer than what lies round them, which no cell of a wall or floor is."""
-    closed = cv2.morphologyEx(depth, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
-    nearer = (closed - depth > STANDS_OUT_M).view(np.uint8)
-    # Rails, legs and noise are thinner than a head.
-    return np.asarray(cv2.erode(nearer, np.ones((2, 2), np.uint8)) > 0)
+    nearer = cv2.morphologyEx(depth, cv2.MORPH_CLOSE, _square(7)) - depth > STANDS_OUT_M
+    # Rails, legs and noise are thinner than a head, unless it is far away.
+    wide = cv2.erode(nearer.view(np.uint8), _square(2)) > 0
+    return np.asarray(wide | (nearer & (depth > TWO_CELLS_RANGE_M)))
 
 
 def _has_features(frame: Frame, shape: tuple[int, int]) -> Array:

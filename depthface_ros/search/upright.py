@@ -17,13 +17,18 @@ MIN_ROLL_DEGREES = 15
 ROLL_GAIN = 1.3
 
 
+def roll_degrees(face: Detection) -> float:
+    """Of the line from eyes to mouth, which holds in a profile too; 0 without landmarks."""
+    if len(face.landmarks) != 5:
+        return 0.0
+    across, down = (c + d - a - b for a, b, _, c, d in zip(*face.landmarks, strict=True))
+    return math.degrees(math.atan2(across, down))
+
+
 def look_upright(detector: Detector[Any], frame: Frame, face: Detection, tile: Tile,
                  threshold: float) -> list[Detection]:
     """What the detector finds in `tile` once `face` is upright; nothing if it already is."""
-    if len(face.landmarks) < 5:
-        return []
-    eye_a, eye_b, _, mouth_a, mouth_b = np.array(face.landmarks[:5])
-    roll = math.degrees(math.atan2(*(mouth_a + mouth_b - eye_a - eye_b)))
+    roll = roll_degrees(face)
     if abs(roll) < MIN_ROLL_DEGREES:
         return []
     box = tile.box

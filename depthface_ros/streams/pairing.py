@@ -42,6 +42,7 @@ class Pairer:
         self.unpaired_gap_s: float | None = None
         self._depths: deque[Sample] = deque()
         self._last_color: Sample | None = None
+        self._jump: tuple[Sample, Sample] | None = None
 
     def time_ns(self, sample: Sample) -> int:
         """The time that pairing goes by."""
@@ -55,8 +56,11 @@ class Pairer:
         pairs = []
         if previous and self.time_ns(color) < self.time_ns(previous):
             pairs = self.release_all()
+            self._jump = previous, color
             self._depths = deque(depth for depth in self._depths
                                  if not self._is_before_jump(depth, previous, color))
+        elif self._jump and color.arrival_ns - self._jump[1].arrival_ns > WIDEST_SLOP_S * 1e9:
+            self._jump = None
         self.waiting.append(color)
         if _is_full(self.waiting):
             pairs.append(self.release_one())
@@ -64,6 +68,8 @@ class Pairer:
 
     def add_depth(self, depth: Sample) -> list[Pair]:
         pairs = []
+        if self._jump and not self._depths and self._is_before_jump(depth, *self._jump):
+            return []
         if self._depths and self.time_ns(depth) < self.time_ns(self._depths[-1]):
             while self.waiting and self._is_before_jump(self.waiting[0], self._depths[-1], depth):
                 pairs.append(self.release_one())
@@ -81,12 +87,12 @@ class Pairer:
             return Pair(color)
         time_ns = self.time_ns(color)
         nearest = min(self._depths, key=lambda depth: abs(self.time_ns(depth) - time_ns))
-        while self._depths[0] is not nearest:
-            self._depths.popleft()
         offset_ns = self.time_ns(nearest) - time_ns
         if abs(offset_ns) > (self.settings.slop_s or WIDEST_SLOP_S) * 1e9:
             self.unpaired_gap_s = abs(offset_ns) / 1e9
             return Pair(color)
+        while self._depths[0] is not nearest:
+            self._depths.popleft()
         return Pair(color, nearest, offset_ns)
 
     def release_all(self) -> list[Pair]:

@@ -40,7 +40,7 @@ def structured_light(depth: Array, random: np.random.Generator) -> Array:
 
 def time_of_flight(depth: Array, random: np.random.Generator) -> Array:
     """White noise that grows with range, flying pixels at edges, and scattered holes."""
-    measured: Array = cv2.blur(depth, (3, 3))
+    measured: Array = cv2.GaussianBlur(depth, (3, 3), 0)
     measured += random.standard_normal(depth.shape) * (0.0015 + 0.0015 * depth)
     measured[random.random(depth.shape) < 0.02] = np.nan
     return measured

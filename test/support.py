@@ -1,0 +1,149 @@
+"""Helpers for tests and benchmarks."""
+
+import importlib
+import json
+import sys
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from rosbags import rosbag2
+
+from depthface_ros import Config, Pipeline
+from depthface_ros.face import Detection
+from depthface_ros.messages import store
+from depthface_ros.recordings.frames import FrameReader, Selection
+from depthface_ros.recordings.opening import open_recording
+from depthface_ros.streams.names import CAMERA_INFO, COMPRESSED_IMAGE
+from depthface_ros.synthetic.rendering import KINECT, render
+from depthface_ros.synthetic.things import person, placed, pose, room
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / 'shared'
+PERIOD_NS = 33_333_333
+START_NS = 1000 * 10**9
+
+
+def shared_tool(name):
+    if str(SHARED / 'tools') not in sys.path:
+        sys.path.append(str(SHARED / 'tools'))
+    return importlib.import_module(name)
+
+
+def labelled_sets():
+    return sorted(path.parent for path in SHARED.glob('rgbd/*/labels.json'))
+
+
+def frames_of(path):
+    return [frame for frame, _ in FrameReader(open_recording(path), Selection(), Config().input)]
+
+
+def read_jsonl(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def as_line(result):
+    return {'stamp_ns': result.stamp_ns, 'faces': [vars(face) for face in result.faces]}
+
+
+@cache
+def cached_pipeline(**parameters):
+    # Viola-Jones needs no model file, for tests that bring their own boxes.
+    return Pipeline({'detector': 'viola_jones', **parameters})
+
+
+def candidate(frame, box, score=1.0, landmarks=(), **parameters):
+    return cached_pipeline(**parameters).candidates(frame, [Detection(box, score, landmarks)])[0]
+
+
+@cache
+def person_frame():
+    """One person at 1.5 m. Do not change it."""
+    return render(placed(person(), pose((0.1, -0.1, 1.5))) + room(3))
+
+
+def info_message(header=None, camera=KINECT, size=(640, 480), **fields):
+    values = {'k': camera.matrix.ravel(), 'p': np.c_[camera.matrix, np.zeros(3)].ravel(),
+              'width': size[0], 'height': size[1], **fields}
+    return store.new_message(CAMERA_INFO, header=header or store.header(1, 'rgb'), **values)
+
+
+def compressed_message(header, text, data):
+    return store.new_message(COMPRESSED_IMAGE, header=header, format=text,
+                             data=np.frombuffer(data, np.uint8))
+
+
+def encoded(extension, pixels):
+    return cv2.imencode(extension, pixels)[1].tobytes()
+
+
+def transform_message(parent, child, xyz, quaternion=(0, 0, 0, 1)):
+    stamped = store.new_message('geometry_msgs/msg/TransformStamped',
+                                header=store.header(1, parent), child_frame_id=child)
+    move, turn = stamped.transform.translation, stamped.transform.rotation
+    (move.x, move.y, move.z), (turn.x, turn.y, turn.z, turn.w) = xyz, quaternion
+    return store.new_message('tf2_msgs/msg/TFMessage', transforms=[stamped])
+
+
+def camera_messages(count=6, prefix='/camera', frame=None, start_ns=START_NS, frame_id='rgb'):
+    """(topic, time, message) of a registered 30 Hz camera."""
+    frame = frame or person_frame()
+    for index in range(count):
+        time_ns = start_ns + index * PERIOD_NS
+        header = store.header(time_ns, frame_id)
+        yield f'{prefix}/rgb/camera_info', time_ns, info_message(
+            header, frame.camera, frame.color.shape[1::-1])
+        yield f'{prefix}/rgb/image_raw', time_ns, store.image(header, frame.color, 'bgr8')
+        yield f'{prefix}/depth/image_raw', time_ns, store.image(header, frame.depth, '16UC1')
+
+
+def write_bag(path, entries, storage='MCAP', compression='NONE'):
+    writer = rosbag2.Writer(path, version=8, storage_plugin=rosbag2.StoragePlugin[storage])
+    writer.set_compression(rosbag2.CompressionMode[compression], rosbag2.CompressionFormat.ZSTD)
+    connections = {}
+    with writer:
+        for topic, time_ns, message in entries:
+            if topic not in connections:
+                connections[topic] = writer.add_connection(topic, message.__msgtype__,
+                                                           typestore=store.store())
+            writer.write(connections[topic], time_ns, store.serialize(message))
+    return path
+
+
+def opencv_yunet(folder, width, height):
+    """OpenCV's own YuNet. It reads only networks of a fixed size, so ours is given one."""
+    import onnx
+
+    model = onnx.load(SHARED / 'models/yunet_s_dynamic.onnx')
+    sizes = 1, 3, height + -height % 32, width + -width % 32
+    for dimension, size in zip(model.graph.input[0].type.tensor_type.shape.dim, sizes, strict=True):
+        dimension.dim_value = size
+    onnx.save(model, folder / 'yunet.onnx')
+    return cv2.FaceDetectorYN.create(str(folder / 'yunet.onnx'), '', (width, height), 0.6, 0.3)
+
+
+def encode_rvl(image):
+    """A plain, slow encoder, to check the vectorised decoder against."""
+    nibbles = []
+
+    def put(number):
+        while True:
+            number, low = divmod(number, 8)
+            nibbles.append(low | (8 if number else 0))
+            if not number:
+                return
+
+    pixels, at, previous = image.ravel().tolist(), 0, 0
+    while at < len(pixels):
+        for wants_zeros in (True, False):
+            start = at
+            while at < len(pixels) and (pixels[at] == 0) == wants_zeros:
+                at += 1
+            put(at - start)
+        for value in pixels[start:at]:
+            put(2 * (value - previous) if value >= previous else 2 * (previous - value) - 1)
+            previous = value
+    nibbles += [0] * (-len(nibbles) % 8)
+    words = (np.reshape(nibbles, (-1, 8)) << np.arange(28, -1, -4)).sum(axis=1)
+    return np.array([*image.shape[::-1], *words], '<u4').tobytes()
