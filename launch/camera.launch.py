@@ -33,8 +33,8 @@ def nodes(context: LaunchContext) -> list[Any]:
     return [
         Node(package='depthface_ros', executable='depthface_node', name='depthface',
              namespace=given('namespace'), parameters=[parameter_file, clock],
-             remappings=list(topics.items()), additional_env=large_image_profile(),
-             output='screen'),
+             remappings=list(topics.items()), output='screen',
+             additional_env=large_image_profile()),
         Node(package='rviz2', executable='rviz2', namespace=given('namespace'), parameters=[clock],
              arguments=['-d', str(CONFIG / 'depthface.rviz'), '-f', frame],
              condition=IfCondition(LaunchConfiguration('rviz'))),

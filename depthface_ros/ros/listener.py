@@ -35,11 +35,14 @@ def replay_through_node(recording: Path, detector: str) -> dict[str, list[Any]]:
             listener.create_subscription(message_class(kind), f'/{NODE_NAME}/{name}',
                                          heard[name].append, 100)
         node = start('depthface_ros.ros.main', '--ros-args', '-p', f'detector:={detector}')
-        player = start('depthface_ros', 'play', str(recording), '--wait', str(TIMEOUT_S))
+        player = None
         deadline_s = time.monotonic() + 2 * TIMEOUT_S
         while time.monotonic() < deadline_s and node.poll() is None:
             rclpy.spin_once(listener, timeout_sec=0.05)
-            if player.poll() is not None:
+            # Discovery can take longer than the recording lasts.
+            if not player and listener.count_publishers(f'/{NODE_NAME}/debug_image'):
+                player = start('depthface_ros', 'play', str(recording), '--wait', str(TIMEOUT_S))
+            if player and player.poll() is not None:
                 deadline_s = min(deadline_s, time.monotonic() + QUIET_S)
     if not all(heard.values()):
         raise DepthfaceError('the node published nothing; its log is above')

@@ -4,7 +4,7 @@ import signal
 import sys
 
 from depthface_ros.errors import DepthfaceError
-from depthface_ros.ros.environment import require_ros
+from depthface_ros.ros.environment import require_ros, use_large_image_profile
 
 SIGNAL_CHECK_S = 0.2
 
@@ -16,6 +16,7 @@ def main() -> int:
         signal.signal(number, lambda received, _: signals.append(received))
     try:
         require_ros('depthface_node')
+        use_large_image_profile()
         _spin_until(signals)
     except DepthfaceError as error:
         print(f'depthface_node: error: {error}', file=sys.stderr)

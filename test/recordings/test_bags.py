@@ -155,8 +155,10 @@ def scored(shared, tmp_path_factory):
     return score
 
 
-@pytest.mark.parametrize('name', ['bonn_crowd_pictures', 'bonn_walk_video'])
-@pytest.mark.parametrize('style', STYLES)
+# `python -m benchmarks styles` runs every style on the video too.
+@pytest.mark.parametrize(('name', 'style'), [
+    *(('bonn_crowd_pictures', style) for style in STYLES),
+    *(('bonn_walk_video', style) for style in ('azure', 'compressed', 'zero_stamp', 'blind'))])
 def test_every_driver_style_scores_like_the_plain_one(scored, name, style):
     (plain, _), (score, lines) = scored(name, 'xtion'), scored(name, style)
     assert score['frames_missing'] == 0

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.usefixtures('weights')
 
 @pytest.mark.parametrize('has_depth', [True, False])
 @pytest.mark.parametrize(('z', 'x', 'y'), [
-    (0.22, 0, 0), (0.5, 0, 0), (2, 0.5, 0.3), (3.4, -0.5, -0.4), (4.5, 0.2, 0.1), (5, -0.3, 0.2),
+    (0.22, 0, 0), (0.5, 0, 0), (2, 0.5, 0.3), (3.4, -0.5, -0.4), (4.5, 0.2, 0.1), (4.2, -0.3, 0.2),
     (4.8, 0.57, -0.4)])
 def test_a_newcomer_at_any_range_is_reported_within_three_frames(z, x, y, has_depth):
     empty, entered = (

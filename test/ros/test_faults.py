@@ -1,0 +1,158 @@
+"""After each fault, at least 90% of the following good frames give a result."""
+
+import math
+import signal
+import time
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from sensor_msgs.msg import Image
+
+from depthface_ros.messages import store
+from live import LiveNode, parameters, stamp_of, wait_until
+from support import START_NS, person_frame
+
+GOOD = 20
+
+
+@pytest.fixture(scope='module')
+def node(weights):
+    with LiveNode(*parameters({'use_sim_time': 'true'}),
+                  outputs=('detections', '/diagnostics')) as started:
+        yield started.ready()
+
+
+def located(arrays):
+    return sum(not math.isnan(face.results[0].pose.pose.position.z)
+               for array in arrays for face in array.detections)
+
+
+def assert_recovers(node, entries=None, **options):
+    assert located(node.results_of(entries or node.messages(GOOD), **options)) >= 0.9 * GOOD
+
+
+def without(entries, ending):
+    return [entry for entry in entries if not entry[0].endswith(ending)]
+
+
+def changed(entries, ending, **fields):
+    return [(topic, at, replace(message, **fields) if topic.endswith(ending) else message)
+            for topic, at, message in entries]
+
+
+def restart(node):
+    """Forget the calibration."""
+    assert node.transition('deactivate')
+    assert node.transition('activate')
+    time.sleep(0.5)
+
+
+def test_a_bag_that_loops_with_unmatched_late_frames(node):
+    assert_recovers(node, node.messages(GOOD, start_ns=START_NS))
+    late = without(node.messages(8), 'depth/image_raw') + without(node.messages(8), 'rgb/image_raw')
+    node.results_of(late)
+    assert_recovers(node, node.messages(GOOD, start_ns=START_NS))
+
+
+def test_a_paused_clock(node):
+    clock = [('/clock', 0, store.new_message('rosgraph_msgs/msg/Clock',
+                                             clock=store.header(5 * START_NS, '').stamp))]
+    node.advertise(clock)
+    node.play(clock)
+    assert_recovers(node)
+    assert node.status()[1]['results'] > 0
+
+
+def test_a_camera_that_restarts_best_effort_at_another_resolution(node):
+    assert_recovers(node)
+    node.unplug_camera()
+    frame = person_frame()
+    larger = replace(frame, color=cv2.resize(frame.color, (960, 720)),
+                     depth=cv2.resize(frame.depth, (960, 720), interpolation=cv2.INTER_NEAREST),
+                     camera=frame.camera.scaled(1.5))
+    assert_recovers(node, node.messages(GOOD, larger), reliable=False)
+    place = node.heard['detections'][-1].detections[0].results[0].pose.pose.position
+    assert (place.x, place.y, place.z) == pytest.approx((0.1, -0.1, 1.5), abs=0.04)
+    node.unplug_camera()
+    assert_recovers(node)
+
+
+def test_camera_info_that_is_all_zero_then_comes_late_and_once(node):
+    restart(node)
+    zeros = node.results_of(changed(node.messages(6), 'camera_info', k=np.zeros(9), p=np.zeros(12)))
+    assert all(array.detections for array in zeros)
+    assert not located(zeros)
+    node.status('only zeros')
+    entries = node.messages(GOOD)
+    assert_recovers(node, entries[:1] + without(entries, 'camera_info'))
+
+
+@pytest.mark.parametrize('topic', ['rgb/image_raw', 'depth/image_raw'])
+@pytest.mark.parametrize(('fault', 'says'), [({'data': np.zeros(100, np.uint8)}, '100 bytes'),
+                                             ({'encoding': 'rainbow9'}, 'rainbow9')])
+def test_a_malformed_image(node, topic, fault, says):
+    entries = changed(node.messages(4), topic, **fault)
+    node.advertise(entries)
+    node.play(entries)
+    time.sleep(0.2)
+    assert_recovers(node)
+    node.status(says)
+
+
+def test_a_plugin_that_raises_abstains_and_is_named(node):
+    assert node.set({'filters': ['raising', 'head_size']}).successful
+    assert_recovers(node)
+    node.status('the plugin raising raised ZeroDivisionError')
+    assert node.log.count('the plugin raising') == 1
+    assert node.set({'filters': ['head_size', 'surface']}).successful
+
+
+def test_when_depth_stops_results_go_on_unchecked(node):
+    assert_recovers(node)
+    arrays = node.results_of(without(node.messages(45), 'depth/image_raw'))
+    assert len(arrays) >= 0.9 * 45
+    assert arrays[-1].detections[0].results[1].hypothesis.class_id == 'unchecked'
+    assert_recovers(node)
+
+
+def test_stamps_far_apart_are_reported_with_the_parameter_to_change(node):
+    entries = node.messages(40)
+    shifted = [(topic, at, replace(message, header=store.header(at - 7 * 10**9, 'rgb'))
+                if 'depth' in topic else message) for topic, at, message in entries]
+    assert not located(node.results_of(shifted)[20:])
+    message, _ = node.status('s apart')
+    assert 'input.slop_s' in message
+    assert_recovers(node)
+
+
+def test_a_slow_detector_drops_and_counts_frames_and_takes_the_newest(node):
+    before = node.status()[1]['dropped']
+    assert node.set({'detector': 'slow', 'search': 'full'}).successful
+    entries = node.messages(40)
+    arrays = node.results_of(entries)
+    assert len(arrays) < 15
+    assert stamp_of(arrays[-1]) == entries[-1][1]
+    assert node.status()[1]['dropped'] - before == 40 - len(arrays)
+
+
+def test_silence_names_the_missing_input_and_similar_topics(start_node):
+    node = start_node(outputs=['/diagnostics']).ready()
+    node.probe.create_publisher(Image, 'color/image_raw', 1)
+    message, _ = node.status('nobody publishes', seconds=5)
+    assert f'nobody publishes {node.namespace}/rgb/image_raw' in message
+    assert f'{node.namespace}/color/image_raw' in message
+    assert 'Similar topics' in node.log
+
+
+@pytest.mark.parametrize('number', [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_a_working_node_cleanly(start_node, number):
+    node = start_node().ready()
+    entries = node.messages(5)
+    node.advertise(entries)
+    node.play(entries)
+    node.process.send_signal(number)
+    assert wait_until(lambda: node.process.poll() is not None)
+    assert node.process.returncode == 0
+    assert 'Traceback' not in node.log

@@ -1,0 +1,70 @@
+"""Real frames through the node."""
+
+import math
+import subprocess
+import sys
+from itertools import takewhile
+
+import pytest
+
+from depthface_ros import Pipeline
+from depthface_ros.recordings.opening import open_recording
+from depthface_ros.recordings.topics import CameraTopics, find_topics
+from live import box_of, remapped, stamp_of
+from support import PERIOD_NS, as_line, frames_of, shared_tool
+
+
+def played(start_node, folder, style_name, count=None, slowed=1):
+    make_bag = shared_tool('make_bag')
+    style = make_bag.STYLES[style_name]
+    node = start_node(*remapped(
+        color=style.colour_topic.removesuffix('/compressed'), color_info=style.info_topic,
+        depth=style.depth_topic.removesuffix('/compressedDepth'),
+        depth_info=style.depth_info_topic))
+    frames = frames_of(folder)[:count]
+    entries = sorted(takewhile(lambda entry: entry[1] < frames[-1].stamp_ns + PERIOD_NS / 2,
+                               make_bag.recording(folder, style, make_bag.Messages(False), 0)),
+                     key=lambda entry: entry[1])
+    node.ready().advertise(entries)
+    node.play((topic, at * slowed, message) for topic, at, message in entries)
+    return frames, node.settled(len(frames))
+
+
+def test_headers_and_boxes_match_the_python_api(start_node, shared):
+    frames, arrays = played(start_node, shared / 'rgbd/bonn_walk_video', 'xtion')
+    assert len(arrays) >= 0.9 * len(frames)
+    by_stamp, pipeline = {frame.stamp_ns: frame for frame in frames}, Pipeline()
+    for array in arrays:
+        faces = pipeline.process(by_stamp[stamp_of(array)]).faces
+        assert array.header.frame_id == 'camera_rgb_optical_frame'
+        assert [each.id for each in array.detections] == [face.id for face in faces]
+        for detection, face in zip(array.detections, faces, strict=True):
+            assert detection.header == array.header
+            assert detection.results[0].hypothesis.class_id == 'face'
+            assert box_of(detection) == pytest.approx(face.box, abs=0.01)
+
+
+@pytest.mark.parametrize('style', ['compressed', 'unregistered', 'kinect1'])
+def test_a_drivers_style_scores_like_the_plain_one(start_node, shared, style):
+    folder, score = shared / 'rgbd/bonn_walk_video', shared_tool('score').score
+    # Slowly, so that a busy machine drops none: results with no stamp are known by their order.
+    frames, arrays = played(start_node, folder, style, count=20, slowed=2)
+    live = score(folder, [
+        {'stamp_ns': frame.stamp_ns,
+         'faces': [{'box': box_of(each), 'score': each.results[0].hypothesis.score}
+                   for each in array.detections]}
+        for frame, array in zip(frames, arrays, strict=True)])
+    pipeline = Pipeline()
+    plain = score(folder, [as_line(pipeline.process(frame)) for frame in frames])
+    assert (live['found'], live['false']) == pytest.approx((plain['found'], plain['false']), abs=2)
+    assert not any(math.isnan(array.detections[0].results[0].pose.pose.position.z)
+                   for array in arrays[1:] if array.detections)
+
+
+@pytest.mark.parametrize('index', [0, 1])
+def test_a_real_bag_played_into_the_node_gives_its_face_a_position(start_node, shared, index):
+    bag = sorted(shared.glob('bags/*.bag'))[index]
+    node = start_node(*remapped(**vars(find_topics(open_recording(bag), CameraTopics())))).ready()
+    subprocess.run([sys.executable, '-m', 'depthface_ros', 'play', bag], check=True, timeout=60)
+    (array,) = node.settled(2)
+    assert 1.6 < array.detections[0].results[0].pose.pose.position.z < 2.2
