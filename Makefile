@@ -30,4 +30,4 @@ check-versions: setup
 	tools/check_versions.sh
 
 benchmark: setup
-	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python -m benchmarks

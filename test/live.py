@@ -122,7 +122,7 @@ class LiveNode:
         assert wait_until(lambda: self.probe.count_publishers('depthface/detections')), self.log
         return self
 
-    def advertise(self, entries, reliable=True):
+    def advertise(self, entries, reliable=True, wait=True):
         """Publishers for these (topic, time, message) entries, once the node has subscribed."""
         new = {topic: message.__msgtype__ for topic, _, message in entries
                if topic not in self._publishers}
@@ -133,10 +133,10 @@ class LiveNode:
             if topic == '/tf_static':
                 qos.durability = DurabilityPolicy.TRANSIENT_LOCAL
             self._publishers[topic] = self.probe.create_publisher(message_class(kind), topic, qos)
-        for topic in new:
+        for topic in new if wait else ():
             assert wait_until(self._publishers[topic].get_subscription_count), topic
         # The node replaces a subscription once it has seen the publisher's QoS.
-        time.sleep(0.4 if new else 0)
+        time.sleep(0.4 if new and wait else 0)
 
     def unplug_camera(self):
         while self._publishers:

@@ -4,6 +4,7 @@ import importlib
 import json
 import sys
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 
 import cv2
@@ -88,14 +89,19 @@ def transform_message(parent, child, xyz, quaternion=(0, 0, 0, 1)):
 
 def camera_messages(count=6, prefix='/camera', frame=None, start_ns=START_NS, frame_id='rgb'):
     """(topic, time, message) of a registered 30 Hz camera."""
-    frame = frame or person_frame()
-    for index in range(count):
+    return video_messages([frame or person_frame()], count, prefix, start_ns, frame_id)
+
+
+def video_messages(frames, count, prefix='/camera', start_ns=START_NS, frame_id='rgb'):
+    """The same for a camera that shows these frames to and fro."""
+    for index, frame in zip(range(count), cycle(frames + frames[-2:0:-1])):
         time_ns = start_ns + index * PERIOD_NS
         header = store.header(time_ns, frame_id)
         yield f'{prefix}/rgb/camera_info', time_ns, info_message(
             header, frame.camera, frame.color.shape[1::-1])
-        yield f'{prefix}/rgb/image_raw', time_ns, store.image(header, frame.color, 'bgr8')
-        yield f'{prefix}/depth/image_raw', time_ns, store.image(header, frame.depth, '16UC1')
+        yield f'{prefix}/rgb/image_raw', time_ns, store.image(header, frame.color, frame.encoding)
+        yield f'{prefix}/depth/image_raw', time_ns, store.image(
+            header, frame.depth, '16UC1' if frame.depth.dtype == np.uint16 else '32FC1')
 
 
 def write_bag(path, entries, storage='MCAP', compression='NONE'):

@@ -1,0 +1,53 @@
+"""CPU ms a frame through each interface, start-up aside, beside whole-frame RetinaFace.
+The command line and the node also read and write messages. Faces are the mean a frame."""
+
+from statistics import mean
+
+import psutil
+
+from benchmarks.inputs import SIZES, real_frames, rendered_frames, scratch
+from benchmarks.measuring import command, heading, row, timed
+from benchmarks.peers import peers
+from depthface_ros import Frame, Pipeline
+from live import LiveNode
+from support import read_jsonl, video_messages, write_bag
+
+FRAMES = 150
+
+
+def main() -> None:
+    heading('Input', 'RetinaFace', 'Python', 'Faces', 'Command line', 'Faces', 'Node', 'Faces',
+            'Node results')
+    for size, style in SIZES.items():
+        measure(f'{size} bonn_walk_video', real_frames('bonn_walk_video', style))
+        for faces in (0, 1, 20):
+            measure(f'{size} rendered, {faces} faces', rendered_frames(faces, style))
+
+
+def measure(label: str, frames: list[Frame]) -> None:
+    yardstick = peers(32, 32)['RetinaFace'].yardstick
+    results, milliseconds = timed(Pipeline().process, frames)
+    row(label, min(timed(yardstick, frames[:5])[1]), mean(milliseconds),
+        float(mean(len(result.faces) for result in results)), *_command_line(frames),
+        *_node(frames))
+
+
+def _command_line(frames: list[Frame]) -> tuple[float, float]:
+    with scratch() as folder:
+        run = ('run', write_bag(folder / 'bag', video_messages(frames, FRAMES + 1)), '--force',
+               '--jsonl', folder / 'out.jsonl')
+        start_up_s = min(command(*run, '--duration', 0.01).cpu_s for _ in range(2))
+        whole_s = min(command(*run).cpu_s for _ in range(2))
+        faces = mean(len(line['faces']) for line in read_jsonl(folder / 'out.jsonl'))
+    return 1000 * (whole_s - start_up_s) / FRAMES, float(faces)
+
+
+def _node(frames: list[Frame]) -> tuple[float, float, str]:
+    with LiveNode() as node:
+        entries = list(video_messages(frames, FRAMES, node.namespace))
+        node.ready().advertise(entries)
+        process = psutil.Process(node.process.pid)
+        before_s = sum(process.cpu_times()[:2])
+        arrays = node.results_of(entries)
+        return (1000 * (sum(process.cpu_times()[:2]) - before_s) / len(arrays),
+                float(mean(len(array.detections) for array in arrays)), f'{len(arrays)}/{FRAMES}')

@@ -1,0 +1,77 @@
+"""The node as a process over DDS, on bonn_walk_video. Delay is from publishing to result."""
+
+import time
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import psutil
+
+from benchmarks.inputs import SIZES, VIDEOS, real_frames
+from benchmarks.measuring import heading, row
+from depthface_ros import Frame
+from live import LiveNode, parameters, wait_until
+from support import video_messages
+
+SOAK, WARM_UP, SOAK_SPEED = 20_000, 2000, 4
+
+
+def main() -> None:
+    vga, hd = (real_frames(VIDEOS[0], SIZES[size]) for size in ('VGA', '1080p'))
+    heading('At 30 Hz', 'Results', 'Median delay (ms)', '95th percentile', 'Worst', '% of a core')
+    for size, frames in (('VGA', vga), ('1080p', hd)):
+        stream(size, frames, 900)
+        for output in ('markers', 'debug_image'):
+            stream(f'{size}, with {output}', frames, 300, outputs=('detections', output))
+    stream('VGA, best effort', vga, 300, reliable=False)
+    stream('VGA, detector slowed to 200 ms', vga, 1800,
+           *parameters({'detector': 'slow', 'search': 'full'}))
+    heading('Measure', 'Value')
+    start_and_idle(vga)
+    soak(vga)
+
+
+def stream(label: str, frames: list[Frame], count: int, *arguments: str, reliable: bool = True,
+           **options: Any) -> None:
+    with LiveNode(*arguments, **options) as node:
+        entries = list(video_messages(frames, count, node.namespace))
+        node.ready().advertise(entries, reliable)
+        process = psutil.Process(node.process.pid)
+        process.cpu_percent()
+        node.play(entries)
+        load = process.cpu_percent()
+        row(label, f'{len(node.settled(count))}/{count}',
+            *(1000 * np.percentile(node.delays_s, (50, 95, 100))).tolist(), load)
+
+
+def start_and_idle(frames: list[Frame]) -> None:
+    with LiveNode() as node:
+        process = psutil.Process(node.process.pid)
+        started_s = time.monotonic()
+        entries = video_messages(frames, 3000, node.namespace)
+        node.advertise(list(islice(entries, 3)), wait=False)
+        while not node.heard['detections']:
+            node.play(islice(entries, 3))
+            wait_until(lambda: node.heard['detections'], 1 / 30)
+        row('From start to first result (s)', time.monotonic() - started_s)
+        node.transition('deactivate')
+        process.cpu_percent()
+        node.play(islice(entries, 900))
+        row('CPU while inactive, camera running (% of a core)', process.cpu_percent())
+
+
+def soak(frames: list[Frame]) -> None:
+    with LiveNode(outputs=('detections', 'markers', '/diagnostics')) as node:
+        node.ready().advertise(list(video_messages(frames, 1, node.namespace)))
+        entries = ((topic, at // SOAK_SPEED, message)
+                   for topic, at, message in video_messages(frames, SOAK, node.namespace))
+        resident, results = [], 0
+        for _ in range(SOAK // WARM_UP):
+            node.play(islice(entries, 3 * WARM_UP))
+            resident.append(psutil.Process(node.process.pid).memory_info().rss / 2**20)
+            results += len(node.heard['detections'])
+            for messages in node.heard.values():
+                messages.clear()
+        row(f'Results from a soak of {SOAK} frames at {30 * SOAK_SPEED} Hz', results)
+        row(f'Resident MB after the first {WARM_UP}, least and most',
+            f'{min(resident):.0f}, {max(resident):.0f}')
