@@ -11,7 +11,7 @@ from support import SHARED
 NAMES = 'speed', 'interfaces', 'verbs', 'memory', 'node', 'detectors', 'styles', 'rendered'
 
 parser = argparse.ArgumentParser(prog='python -m benchmarks', description=__doc__)
-parser.add_argument('names', nargs='*', metavar='NAME', help=f'of {", ".join(NAMES)}; by default all')
+parser.add_argument('names', nargs='*', metavar='NAME', help=f'{", ".join(NAMES)}; by default all')
 names = parser.parse_args().names or NAMES
 if unknown := set(names) - set(NAMES):
     parser.error(f'unknown: {", ".join(unknown)}. Valid: {", ".join(NAMES)}')

@@ -39,7 +39,7 @@ def main() -> None:
 def compare(label: str, sets: Sets, style: str) -> None:
     sample = max(sets.values(), key=len)[:PEER_FRAMES]
     others = peers(*map(int, sample[0].bounds[2:]))
-    rounds: dict[str, list[list[float]]] = {name: [] for name in ('ours', 'full', *others)}
+    rounds: dict[str, list[list[float]]] = {name: [] for name in ('ours', *others)}
     for _ in range(ROUNDS):
         ours, times = {}, []
         for name, frames in sets.items():
@@ -47,7 +47,6 @@ def compare(label: str, sets: Sets, style: str) -> None:
             ours[name] = [result.faces for result in results]
             times += milliseconds
         rounds['ours'].append(times)
-        rounds['full'].append(timed(Pipeline({'search': 'full'}).process, sample)[1])
         for name, peer in others.items():
             rounds[name].append(timed(peer.yardstick, sample)[1])
 
@@ -56,8 +55,15 @@ def compare(label: str, sets: Sets, style: str) -> None:
     for name, peer in others.items():
         found = {key: list(map(peer.detect, frames)) for key, frames in sets.items()}
         cells += f'{best[name]:.1f} ({best[name] / best["ours"]:.1f}x)', _faces(found, sets, style)
-    worst = max(map(min, zip(*rounds['ours'], strict=True)))
-    row(label, *cells, worst / best['full'])
+    row(label, *cells, _worst_ratio(list(map(min, zip(*rounds['ours'], strict=True))), sets))
+
+
+def _worst_ratio(milliseconds: list[float], sets: Sets) -> float:
+    """The dearest frame, over what the whole-frame pipeline takes for it."""
+    frames = [frame for each in sets.values() for frame in each]
+    worst = frames[milliseconds.index(max(milliseconds))]
+    _, whole = timed(Pipeline({'search': 'full'}).process, [worst] * (ROUNDS + 1))
+    return max(milliseconds) / min(whole)
 
 
 def _faces(found: dict[str, list[list[Any]]], sets: Sets, style: str) -> str:

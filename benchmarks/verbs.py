@@ -16,6 +16,7 @@ from support import (
 )
 
 SMALL, LARGE = 15, 300
+RAW, OTHERS = ('xtion', 'kinect2_hd'), ('ros1', 'compressed', 'kinect2_compressed', 'unregistered')
 OUTPUTS = {'JSONL': ['--jsonl'], 'bag': ['--bag'], 'bag with images': ['--bag-images', '--bag'],
            'MP4': ['--video']}
 
@@ -23,11 +24,11 @@ OUTPUTS = {'JSONL': ['--jsonl'], 'bag': ['--bag'], 'bag with images': ['--bag-im
 def main() -> None:
     heading('Command', 'Small (s)', 'Large (s)', 'Frames a second, large', 'ms a further frame')
     row('--help', min(command('--help').wall_s for _ in range(3)), '', '', '')
-    for style in ('xtion', 'kinect2_hd', 'ros1', 'compressed', 'kinect2_compressed', 'unregistered'):
+    for style in RAW + OTHERS:
         with bag(VIDEOS[0], style, LARGE) as path:
-            for output in OUTPUTS if style in ('xtion', 'kinect2_hd') else ['JSONL']:
+            for output in OUTPUTS if style in RAW else ['JSONL']:
                 _run(f'run, {style}, {output}', path, OUTPUTS[output])
-            if style in ('xtion', 'kinect2_hd'):
+            if style in RAW:
                 _time(f'play at full speed, {style}', 'play', path, '--rate', 1000, '--wait', 0)
     with scratch() as folder:
         _run('run, JPEG and RVL, JSONL', _rvl_bag(folder / 'bag'), OUTPUTS['JSONL'])

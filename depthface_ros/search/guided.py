@@ -1,6 +1,7 @@
 """Look closely where faces just were, and now and then scan for new ones."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 from depthface_ros.boxes import Box
@@ -8,8 +9,9 @@ from depthface_ros.detectors.base import Detector, without_overlaps
 from depthface_ros.face import Detection
 from depthface_ros.frame import Frame
 from depthface_ros.search.hints import could_be_a_head, is_shaped_like_a_head
-from depthface_ros.search.looks import is_whole, look, tile_round
+from depthface_ros.search.looks import is_whole, look, tile_round, useful_scale
 from depthface_ros.search.plan import ScanPlanner
+from depthface_ros.search.tiles import Tile
 from depthface_ros.search.upright import MIN_ROLL_DEGREES, look_upright, roll_degrees
 from depthface_ros.tracking import Track
 
@@ -20,9 +22,10 @@ FOLLOW_MISSED_FRAMES = 2
 GLANCE, STARE = (1.0, 1.6), (1.6, 1.75)
 # A score this share of the way from the threshold to 1 needs no second opinion.
 SURE = 0.5
-# Rolled and blurred faces barely register in a scan. On lone frames, and now and then on video,
-# depth may vouch for hints this much fainter.
-FAINT, KEEN_EVERY_SCANS = 0.25, 3
+# Most scans of a video read only what has changed. A thorough one reads all, and lets depth vouch
+# for hints this much fainter, as rolled and blurred faces give.
+THOROUGH_EVERY_SCANS, FAINT = 5, 0.25
+MAX_WEAK_HINTS = 8
 SAME_FACE_IOU = 0.3
 GROWTH = 1.5
 
@@ -60,9 +63,9 @@ class GuidedSearch:
         if (jumped or self._frames_unscanned >= SCAN_EVERY_FRAMES
                 or self._seconds_unscanned >= SCAN_EVERY_S):
             self._frames_unscanned, self._seconds_unscanned = 0, 0.0
-            self._scans += 1
-            is_keen = not elapsed_s or self._scans % KEEN_EVERY_SCANS == 0
-            clear, hints = self._scan(frame, seen, self._hint * (FAINT if is_keen else 1))
+            self._scans = self._scans + 1 if elapsed_s else 0
+            clear, hints = self._scan(frame, seen,
+                                      jumped or self._scans % THOROUGH_EVERY_SCANS == 0)
             if self._is_crowd(frame, leads + hints):
                 return self._read_whole(frame)
             seen += clear + self._examine(frame, hints, self._suspect)
@@ -88,23 +91,30 @@ class GuidedSearch:
         return self._detector.detect(frame.bgr(), self._threshold)
 
     def _scan(self, frame: Frame, known: list[Detection],
-              lowest: float) -> tuple[list[Detection], list[Detection]]:
+              is_thorough: bool) -> tuple[list[Detection], list[Detection]]:
         """New faces that need no closer look, and hints that do."""
-        tiles = self._planner.plan(frame)
+        tiles = self._planner.plan(frame, only_new=not is_thorough)
+        lowest = self._hint * (FAINT if is_thorough else 1)
         clear, hints = [], []
         for tile, detections in zip(tiles, look(self._detector, frame, tiles, lowest), strict=True):
             for hint in detections:
-                large = hint.box.longer_side * tile.scale >= 0.6 * self._detector.best_px
-                worth_a_look = (
-                    could_be_a_head if hint.score >= self._hint else is_shaped_like_a_head
-                )
-                if large and hint.score >= self._sure and is_whole(hint.box, tile.box, frame):
-                    clear.append(hint)
-                elif hint.score >= self._threshold or worth_a_look(hint.box, frame):
-                    hints.append(hint)
+                (clear if self._is_clear(hint, tile, frame) else hints).append(hint)
         clear = _apart(clear, known, frame)
         hints.sort(key=lambda hint: -hint.score)
-        return clear, _apart(hints, known + clear, frame)
+        strong = _apart([h for h in hints if h.score >= self._threshold], known + clear, frame)
+        weak = (h for h in hints if h.score < self._threshold and self._is_plausible(h, frame))
+        return clear, strong + _apart(weak, known + clear + strong, frame, MAX_WEAK_HINTS)
+
+    def _is_plausible(self, hint: Detection, frame: Frame) -> bool:
+        test = could_be_a_head if hint.score >= self._hint else is_shaped_like_a_head
+        return test(hint.box, frame)
+
+    def _is_clear(self, hint: Detection, tile: Tile, frame: Frame) -> bool:
+        """Whether a closer look would show nothing more."""
+        if hint.score < self._threshold or not is_whole(hint.box, tile.box, frame):
+            return False
+        is_large = hint.box.longer_side * tile.scale >= 0.6 * self._detector.best_px
+        return (is_large and hint.score >= self._sure) or tile.scale >= useful_scale(frame)
 
     def _examine(self, frame: Frame, leads: list[Detection], promising: float) -> list[Detection]:
         """The detector's closer opinion of each lead; a second one where a score is promising."""
@@ -118,7 +128,8 @@ class GuidedSearch:
             if best and whole and best.score >= enough and not grew:
                 seen.append(best)
             elif lead.score >= promising or (best and (
-                    best.score >= promising or abs(roll_degrees(best)) >= MIN_ROLL_DEGREES)):
+                    best.score >= promising or abs(roll_degrees(best)) >= MIN_ROLL_DEGREES
+                    or is_shaped_like_a_head(lead.box, frame))):
                 doubtful.append(best or lead)
             elif best:
                 seen.append(best)
@@ -137,6 +148,8 @@ class GuidedSearch:
     def _look_at(self, frame: Frame, leads: list[Detection], zoom: float,
                  context: float) -> list[tuple[Detection | None, bool]]:
         """The face on each lead, and whether all of it was in view."""
+        if not leads:
+            return []
         face_px = zoom * self._detector.best_px
         tiles = [tile_round(lead.box, frame, face_px, context) for lead in leads]
         answers = []
@@ -157,11 +170,14 @@ def _touches_edge(box: Box, frame: Frame) -> bool:
     return padded.clipped(frame.bounds) != padded
 
 
-def _apart(leads: list[Detection], known: list[Detection], frame: Frame) -> list[Detection]:
+def _apart(leads: Iterable[Detection], known: list[Detection], frame: Frame,
+           limit: float = math.inf) -> list[Detection]:
     """The leads in view that are on neither a known face nor an earlier lead."""
     kept = list(known)
     for lead in leads:
         if lead.box.clipped(frame.bounds).area >= 4 and all(
                 lead.box.iou(other.box) <= SAME_FACE_IOU for other in kept):
             kept.append(lead)
+            if len(kept) - len(known) >= limit:
+                break
     return kept[len(known):]

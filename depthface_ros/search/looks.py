@@ -35,13 +35,14 @@ def look(detector: Detector[Any], frame: Frame, tiles: list[Tile],
     return found
 
 
+def useful_scale(frame: Frame) -> float:
+    """A Kinect v1's detail at most: in enlarged clutter, detectors see faces that are not there."""
+    return min(REFERENCE_FOCAL_PX / frame.focal_px, 1)
+
+
 def tile_round(face: Box, frame: Frame, face_px: float, context: float) -> Tile:
     """A square of `context` times the face, slid into the frame, that shows it at `face_px`."""
-    # Never enlarged: detectors see faces in blurred clutter that they pass over at its own size.
-    # For that reason, too, a sharper camera shows a face no larger than a Kinect v1 would.
-    detail = min(
-        max(REFERENCE_FOCAL_PX / frame.focal_px, SMALL_FACE * face_px / face.longer_side), 1
-    )
+    detail = min(max(useful_scale(frame), SMALL_FACE * face_px / face.longer_side), 1)
     side = math.ceil(max(face.longer_side, face_px / detail) * context)
     width, height = min(side, frame.bounds.x1), min(side, frame.bounds.y1)
     x = round(min(max(face.center[0] - width / 2, 0), frame.bounds.x1 - width))

@@ -13,6 +13,10 @@ class Tile(NamedTuple):
     box: Box
     scale: float
 
+    @property
+    def pixels(self) -> float:
+        return self.box.area * self.scale**2
+
 
 def cover(scales: Array, cell_px: float, margin_px: float, call_px: float) -> list[Tile]:
     """Tiles over the cells whose scale is above zero, each at the greatest scale that it holds.

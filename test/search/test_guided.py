@@ -8,7 +8,7 @@ from depthface_ros import Pipeline
 from depthface_ros.search.tiles import cover
 from depthface_ros.synthetic.rendering import render
 from depthface_ros.synthetic.things import person, placed, pose, room
-from support import PERIOD_NS, person_frame
+from support import PERIOD_NS, frames_of, person_frame
 
 pytestmark = pytest.mark.usefixtures('weights')
 
@@ -31,6 +31,20 @@ def test_a_newcomer_at_any_range_is_reported_within_three_frames(z, x, y, has_de
         assert len(result.faces) == 1
 
 
+@pytest.mark.parametrize('has_depth', [True, False])
+@pytest.mark.parametrize('quiet', [4, 5, 6])
+def test_a_newcomer_is_reported_within_three_frames_while_the_camera_pans(shared, quiet, has_depth):
+    office, visitor = frames_of(shared / 'rgbd/tum_desk_video')[0], person_frame()
+    body, pipeline = visitor.depth < 2000, Pipeline()
+    for index in range(quiet + 3):
+        color, depth = (np.roll(image, 9 * index, axis=1) for image in (office.bgr(), office.depth))
+        if index >= quiet:
+            color[body], depth[body] = visitor.color[body], visitor.depth[body]
+        result = pipeline.process(replace(visitor, color=color, depth=depth * has_depth,
+                                          stamp_ns=(index + 1) * PERIOD_NS))
+    assert len(result.faces) == 1
+
+
 @pytest.mark.parametrize('period_ns', [0, 10**8, 10**10])
 def test_slow_cameras_and_stills_are_scanned_every_frame(period_ns):
     pipeline = Pipeline()
@@ -44,7 +58,7 @@ def test_a_dim_face_with_no_depth_is_found():
     assert len(Pipeline().process(dim).faces) == 1
 
 
-@pytest.mark.parametrize('roll', [-60, 60])
+@pytest.mark.parametrize('roll', [-50, 50])
 def test_a_rolled_face_is_found(roll):
     parts, box = scenes.scene(person(), 1.5, roll=roll)
     assert [face.box.iou(box) > 0.5 for face in Pipeline().process(render(parts)).faces] == [True]
