@@ -8,7 +8,7 @@ import cv2
 
 from benchmarks.inputs import VIDEOS, score
 from benchmarks.measuring import heading, row, timed
-from depthface_ros import Frame, Pipeline, plugins
+from depthface_ros import Config, Frame, Pipeline, plugins
 from support import as_line, frames_of, labelled_sets
 
 
@@ -18,8 +18,8 @@ def main() -> None:
     heading('Detector', 'Full, no filters', 'Full, default chain', 'Guided, no filters',
             'Guided, default chain', 'Full (ms)', 'Guided, video (ms)')
     for detector in plugins.installed('detectors'):
-        runs = [_run(sets, {'detector': detector, 'search': search, **chain})
-                for search in ('full', 'guided') for chain in ({'filters': []}, {})]
+        runs = [_run(sets, {'detector': detector, 'search': search, 'filters': chain})
+                for search in ('full', 'guided') for chain in ((), Config().pipeline.filters)]
         row(detector, *(faces for faces, _ in runs), runs[1][1], runs[3][1])
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import yaml
 from ament_index_python.packages import get_package_share_directory
+from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch.conditions import IfCondition
 from launch.substitutions import LaunchConfiguration
@@ -13,7 +14,6 @@ from launch_ros.parameter_descriptions import ParameterValue
 
 from depthface_ros.ros.environment import large_image_profile
 from depthface_ros.streams.names import NODE_TOPICS
-from launch import LaunchContext, LaunchDescription
 
 CONFIG = Path(get_package_share_directory('depthface_ros'), 'config')
 PRESETS = yaml.safe_load((CONFIG / 'cameras.yaml').read_text())

@@ -4,6 +4,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription, OpaqueFunction
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch.substitutions import LaunchConfiguration
@@ -12,7 +13,6 @@ from launch_ros.actions import Node
 from depthface_ros.recordings.opening import open_recording
 from depthface_ros.recordings.topics import CameraTopics, find_topics
 from depthface_ros.streams.transforms import frame_name
-from launch import LaunchContext, LaunchDescription
 
 
 def actions(context: LaunchContext) -> list[Any]:

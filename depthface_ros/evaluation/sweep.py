@@ -12,7 +12,8 @@ from depthface_ros.frame import Frame
 from depthface_ros.pipeline import Pipeline
 
 THRESHOLDS = 0.02, 0.2, 0.5, 0.9, 0.98
-PAPER_FILTERS = 'size', 'flatness', 'segment_share', 'ellipse', 'sectors'
+# Each combination starts this list, so that its first rejection settles a detection for all.
+PAPER_FILTERS = 'size', 'sectors', 'flatness', 'segment_share', 'ellipse'
 COMBINATIONS = {'No filter': (), 'SIZE': ('size',), 'SIZE + SEC': ('size', 'sectors'),
                 'All five': PAPER_FILTERS}
 CONFIGURED = 'Configured filters'
@@ -58,11 +59,13 @@ class Sweep:
         """Each filter's answer for each detection; time and abstentions go to `record`'s."""
         answers: dict[str, list[Answer]] = {name: [] for name in pipeline.filters}
         for candidate in pipeline.candidates(frame, found):
-            log = PluginLog()
+            log, answer = PluginLog(), Answer.ABSTAIN
+            is_counted = candidate.detection.score >= self._threshold
             for name, plugin in pipeline.filters.items():
-                answer = ask(name, plugin, candidate, log).answer
+                if is_counted or answer is not Answer.REJECT:
+                    answer = ask(name, plugin, candidate, log).answer
                 answers[name].append(answer)
-                if name in record and candidate.detection.score >= self._threshold:
+                if name in record and is_counted:
                     effect = self._figures.filters[name]
                     effect.candidates += 1
                     effect.abstained += answer is Answer.ABSTAIN

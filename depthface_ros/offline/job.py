@@ -11,7 +11,7 @@ from depthface_ros.config import Config
 from depthface_ros.errors import DepthfaceError
 from depthface_ros.face import Result
 from depthface_ros.offline.staging import publish, staged
-from depthface_ros.offline.writers import BagWriter, JsonlWriter, VideoWriter, Writer
+from depthface_ros.offline.writers import BagWriter, InBackground, JsonlWriter, VideoWriter, Writer
 from depthface_ros.pipeline import Pipeline
 from depthface_ros.recordings.base import DamageError
 from depthface_ros.recordings.frames import FrameReader, Selection
@@ -104,5 +104,7 @@ def _process(job: Job, reader: FrameReader, summary: Summary, progress: bool) ->
 
 def _writer(kind: str, path: Path, job: Job, reader: FrameReader) -> Writer:
     if kind == 'bag':
-        return BagWriter(path, job.config.node.fallback_frame, job.bag_images)
-    return VideoWriter(path, reader.rate_hz) if kind == 'video' else JsonlWriter(path)
+        return InBackground(lambda: BagWriter(path, job.config.node.fallback_frame, job.bag_images))
+    if kind == 'video':
+        return InBackground(lambda: VideoWriter(path, reader.rate_hz))
+    return JsonlWriter(path)

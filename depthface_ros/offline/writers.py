@@ -3,6 +3,8 @@
 import json
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Final
 
@@ -29,6 +31,25 @@ class Writer(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+
+class InBackground(Writer):
+    """Encodes and writes one frame while the pipeline works on the next."""
+
+    def __init__(self, opener: Callable[[], Writer]) -> None:
+        # SQLite wants all its calls from one thread.
+        self._thread = ThreadPoolExecutor(1)
+        self._last: Future[Any] = self._thread.submit(opener)
+        self._writer: Writer = self._last.result()
+
+    def write(self, frame: Frame, header: Any, result: Result) -> None:
+        self._last.result()
+        self._last = self._thread.submit(self._writer.write, frame, header, result)
+
+    def close(self) -> None:
+        with self._thread:
+            self._thread.submit(self._writer.close).result()
+        self._last.result()
 
 
 class JsonlWriter(Writer):

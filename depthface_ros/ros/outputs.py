@@ -1,6 +1,7 @@
 """The node's publishers. Nothing is built for a topic that nobody reads."""
 
 import copy
+import time
 from typing import Any
 
 from cv_bridge import CvBridge
@@ -16,6 +17,8 @@ from depthface_ros.messages.results import TOPIC_TYPES, ResultMessages
 from depthface_ros.ros.context import message_class, new_message
 
 QUEUE = 20
+# Large debug images are skipped rather than take more of the time, which would cost results.
+IMAGE_TIME_SHARE = 0.25
 
 
 class Outputs:
@@ -25,6 +28,7 @@ class Outputs:
         self._publishers = {name: node.create_publisher(message_class(kind), f'~/{name}', QUEUE)
                             for name, kind in TOPIC_TYPES.items()}
         self._debug_image = node.create_publisher(Image, '~/debug_image', 1)
+        self._next_image_s = 0.0
         self._tf = node.create_publisher(TFMessage, '/tf', QUEUE)
         # Each camera counts its faces from 1, so their frames need its namespace.
         self._tf_prefix = f'{node.get_namespace()}/'.lstrip('/')
@@ -36,10 +40,12 @@ class Outputs:
                 publisher.publish(getattr(messages, name)(result, header))
         if settings.publish_tf and result.faces and self._tf.get_subscription_count():
             self._tf.publish(messages.transforms(result, self._stamped(header), self._tf_prefix))
-        if self._debug_image.get_subscription_count():
+        started_s = time.monotonic()
+        if self._debug_image.get_subscription_count() and started_s >= self._next_image_s:
             image = self._bridge.cv2_to_imgmsg(annotated(frame, result), 'bgr8')
             image.header = header
             self._debug_image.publish(image)
+            self._next_image_s = started_s + (time.monotonic() - started_s) / IMAGE_TIME_SHARE
 
     def close(self) -> None:
         for publisher in (*self._publishers.values(), self._debug_image, self._tf):

@@ -95,7 +95,8 @@ class GuidedSearch:
         """New faces that need no closer look, and hints that do."""
         tiles = self._planner.plan(frame, only_new=not is_thorough)
         lowest = self._hint * (FAINT if is_thorough else 1)
-        clear, hints = [], []
+        clear: list[Detection] = []
+        hints: list[Detection] = []
         for tile, detections in zip(tiles, look(self._detector, frame, tiles, lowest), strict=True):
             for hint in detections:
                 (clear if self._is_clear(hint, tile, frame) else hints).append(hint)

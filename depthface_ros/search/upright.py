@@ -13,8 +13,8 @@ from depthface_ros.frame import Frame
 from depthface_ros.search.tiles import Tile
 
 MIN_ROLL_DEGREES = 15
-# A detector that is unsure of a rolled face draws its landmarks too upright.
-ROLL_GAIN = 1.3
+# A detector that is unsure of a rolled face draws its landmarks too upright, or wildly turned.
+ROLL_GAIN, MAX_TURN_DEGREES = 1.3, 55
 
 
 def roll_degrees(face: Detection) -> float:
@@ -34,10 +34,11 @@ def look_upright(detector: Detector[Any], frame: Frame, face: Detection, tile: T
     box = tile.box
     size = round(box.width * tile.scale), round(box.height * tile.scale)
     center = tuple(np.subtract(face.box.center, box[:2]) * tile.scale)
-    turn = cv2.getRotationMatrix2D(center, -roll * ROLL_GAIN, 1)
+    turn = cv2.getRotationMatrix2D(
+        center, -min(max(roll * ROLL_GAIN, -MAX_TURN_DEGREES), MAX_TURN_DEGREES), 1)
     image = cv2.warpAffine(frame.bgr(box, size), turn, size, borderMode=cv2.BORDER_REPLICATE)
     back = cv2.invertAffineTransform(turn) / tile.scale
-    back[:, 2] += box[:2]
+    back[:, 2] += np.array(box[:2])
 
     found = []
     for upright in detector.detect(image, threshold):

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from depthface_ros.streams.decoding import decode_color
-from live import TYPES, LiveNode, parameters, wait_until
+from live import TYPES, LiveNode, parameters, stamp_of, wait_until
 from support import frames_of, person_frame
 
 HASHES = {
@@ -27,9 +27,9 @@ def scene(recording):
 
 def outputs_for(node, frame):
     """The last message on each topic."""
-    last = node.results_of(node.messages(6, frame))[-1]
+    first, *_, last = node.results_of(node.messages(9, frame))
     assert wait_until(lambda: [image for image in node.heard['debug_image']
-                               if image.header == last.header])
+                               if stamp_of(image) >= stamp_of(first)])
     wait_until(lambda: node.heard['markers'][-1].markers[0].header == last.header)
     return {name: messages[-1] for name, messages in node.heard.items() if messages}
 

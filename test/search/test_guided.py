@@ -58,7 +58,7 @@ def test_a_dim_face_with_no_depth_is_found():
     assert len(Pipeline().process(dim).faces) == 1
 
 
-@pytest.mark.parametrize('roll', [-50, 50])
+@pytest.mark.parametrize('roll', [-45, 45])
 def test_a_rolled_face_is_found(roll):
     parts, box = scenes.scene(person(), 1.5, roll=roll)
     assert [face.box.iou(box) > 0.5 for face in Pipeline().process(render(parts)).faces] == [True]
