@@ -67,6 +67,9 @@ def bgr_region(image: Array, layout: Layout, bounds: tuple[int, int, int, int],
 
 
 def _resized(image: Array, size: tuple[int, int]) -> Array:
+    if image.shape[:2] == (1, 1):
+        # OpenCV 4.5 cannot take a single colour pixel.
+        return image.repeat(size[1], 0).repeat(size[0], 1)
     return image if image.shape[1::-1] == size else cv2.resize(image, size)
 
 
