@@ -14,7 +14,8 @@ class PipelineSettings:
         'Run in order; the first that rejects a face is named. [none] runs no filters.')
     segmenter: str = setting('dbscan', 'Splits the points in a face box into regions.')
     search: str = setting(
-        'guided', 'guided lets depth and known faces say where to look; full reads every pixel.',
+        'guided', 'guided lets depth and known faces say where to look; full reads every pixel, as '
+        'a detector on a GPU always does.',
         choices=('guided', 'full'))
     max_range_m: float = setting(6.0, 'The guided search looks for faces out to here.', 0.5, 50)
     publish_unchecked: bool = setting(

@@ -48,7 +48,7 @@ class Pipeline:
             # Verdicts reached under other settings no longer hold.
             self._tracker.forget_evidence()
             self._inherited_evidence = False
-        if self.config.pipeline.search == 'full':
+        if self.config.pipeline.search == 'full' or self.detector.settings.wants_whole_frames:
             detections = self.detector.detect(frame.bgr(), self.detector.settings.threshold)
         else:
             detections = self._search.find(frame, self._tracker.tracks, elapsed_s)

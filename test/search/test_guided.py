@@ -87,3 +87,12 @@ def test_tiles_cover_every_marked_cell_at_its_scale(seed):
     for row, column in np.argwhere(scales):
         assert any(tile.box.contains(14 * column + 7, 14 * row + 7)
                    and tile.scale >= scales[row, column] for tile in tiles)
+
+
+def test_an_accelerator_gets_whole_frames_only(monkeypatch):
+    pipeline, shapes = Pipeline(), []
+    on_gpu = replace(pipeline.detector.settings, providers=('CUDAExecutionProvider',))
+    monkeypatch.setattr(pipeline.detector, 'settings', on_gpu)
+    monkeypatch.setattr(pipeline.detector, 'detect', lambda bgr, _: shapes.append(bgr.shape) or [])
+    pipeline.process(person_frame())
+    assert shapes == [(480, 640, 3)]
