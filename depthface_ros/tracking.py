@@ -51,8 +51,8 @@ class Track:
             expected_m = self.range_m + (self.speed or (0, 0, 0))[2] * seconds
             along = (candidate.range_m - expected_m) / (
                 slack_m + 2 * candidate.noise.tolerance(self.range_m))
-            # One frame's depth may be the background's; the same box is then the better witness.
-            if abs(along) > 0.7 and self.missed == 0 and self.box.iou(box) > 0.6:
+            # Depth may be the background's or an occluder's; the box is then the better witness.
+            if abs(along) > 0.7 and self.missed == 0 and self.box.overlap(box) > 0.7:
                 along = 0.7
         return across**2 + growth**2 + along**2
 

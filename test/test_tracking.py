@@ -7,7 +7,7 @@ import scenes
 from depthface_ros import Pipeline
 from depthface_ros.synthetic.rendering import render
 from depthface_ros.synthetic.things import person, placed, pose, room
-from support import PERIOD_NS, person_frame
+from support import PERIOD_NS, frames_of, person_frame
 
 pytestmark = pytest.mark.usefixtures('weights')
 
@@ -89,3 +89,12 @@ def test_a_picture_raised_before_a_face_does_not_inherit_its_pass():
     results = run([render(scenes.scene(person(), 1.8)[0])] * 3
                   + [render(scenes.PICTURES['held'](1.5)[0])] * 2)
     assert [len(result.faces) for result in results] == [1, 1, 1, 0, 0]
+
+
+def test_two_real_walkers_keep_their_ids_as_one_passes_before_the_other(shared):
+    pipeline = Pipeline()
+    results = [pipeline.process(frame) for frame in frames_of(shared / 'rgbd/bonn_walk_video')]
+    before, after = ([face.id for face in sorted(results[index].faces, key=lambda f: f.position[2])]
+                     for index in (20, 55))
+    assert before == after
+    assert len(after) == 2
