@@ -42,41 +42,19 @@ def nodes(context: LaunchContext) -> list[Any]:
 
 
 def generate_launch_description() -> LaunchDescription:
-    return LaunchDescription(
-        [
-            DeclareLaunchArgument(
-                'camera',
-                default_value='none',
-                choices=list(PRESETS),
-                description="The driver whose topics to take; none keeps the node's.",
-            ),
-            *(
-                DeclareLaunchArgument(
-                    f'{role}_topic',
-                    default_value='',
-                    description=f"In place of the preset's {name}.",
-                )
-                for role, name in NODE_TOPICS.items()
-            ),
-            DeclareLaunchArgument(
-                'namespace',
-                default_value='',
-                description="Of the node, and of the preset's topics.",
-            ),
-            DeclareLaunchArgument(
-                'params_file',
-                default_value=str(CONFIG / 'depthface.yaml'),
-                description="The node's parameter file.",
-            ),
-            DeclareLaunchArgument(
-                'use_sim_time', default_value='false', description='Follow /clock.'
-            ),
-            DeclareLaunchArgument('rviz', default_value='false', description='Start rviz2 too.'),
-            DeclareLaunchArgument(
-                'fixed_frame',
-                default_value='',
-                description="rviz2's fixed frame, in place of the preset's.",
-            ),
-            OpaqueFunction(function=nodes),
-        ]
-    )
+    arguments = {
+        **{f'{role}_topic': ('', f"In place of the preset's {name}.")
+           for role, name in NODE_TOPICS.items()},
+        'namespace': ('', "Of the node, and of the preset's topics."),
+        'params_file': (str(CONFIG / 'depthface.yaml'), "The node's parameter file."),
+        'use_sim_time': ('false', 'Follow /clock.'),
+        'rviz': ('false', 'Start rviz2 too.'),
+        'fixed_frame': ('', "rviz2's fixed frame, in place of the preset's."),
+    }
+    return LaunchDescription([
+        DeclareLaunchArgument('camera', default_value='none', choices=list(PRESETS),
+                              description='The driver whose topics to take.'),
+        *(DeclareLaunchArgument(name, default_value=default, description=description)
+          for name, (default, description) in arguments.items()),
+        OpaqueFunction(function=nodes),
+    ])

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from depthface_ros.boxes import Array
+from depthface_ros.boxes import Array, Box
 from depthface_ros.candidate import FACE_DEPTH_M, GRID_X, GRID_Y, Candidate
-from depthface_ros.filters.base import ABSTAIN, Filter, Verdict
+from depthface_ros.filters.base import ABSTAIN, Answer, Filter, Verdict
 from depthface_ros.filters.fitting import PLANE, QUADRIC, curvatures, fit, offsets
 from depthface_ros.settings import setting
 
 INNER = (np.maximum(np.abs(GRID_X), np.abs(GRID_Y)) <= 0.8).ravel()
 MIN_COVERAGE = 0.5
 MIN_CELLS = 24
+# Of a face box's shorter side to its longer.
+PROFILE_ASPECT, USUAL_ASPECT = 0.7, 0.8
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,16 @@ class Surface(Filter[SurfaceSettings]):
     Settings = SurfaceSettings
 
     def judge(self, candidate: Candidate) -> Verdict:
+        verdict, box = self._measure(candidate), candidate.box
+        least = USUAL_ASPECT * box.longer_side
+        is_narrow = min(box.width, box.height) < PROFILE_ASPECT * box.longer_side
+        if verdict.answer is Answer.REJECT and is_narrow and not candidate.is_cut:
+            # A profile's window can fit within the side of the head, which is nearly flat.
+            return self._measure(candidate.with_box(
+                Box.around(*box.center, max(box.width, least), max(box.height, least))))
+        return verdict
+
+    def _measure(self, candidate: Candidate) -> Verdict:
         range_m = candidate.range_m
         if (range_m is None or candidate.coverage < MIN_COVERAGE
                 or candidate.noise.sigma(range_m) > self.settings.max_tolerance_m):

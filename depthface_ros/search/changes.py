@@ -16,7 +16,7 @@ class ChangeMap:
     """Takes `log_gray` images, and allows for a camera that turns or changes its exposure."""
 
     def __init__(self, gray: Array) -> None:
-        self._read = gray
+        self.shape, self._read = gray.shape, gray
 
     def update(self, gray: Array) -> Array:
         """A mask of the cells that are new, which from now on count as read."""

@@ -41,7 +41,7 @@ class ScanPlanner:
         cell_px, shape = cell_grid(frame, self._max_range_m)
         gray, depth = log_gray(frame, shape), frame.metres(frame.bounds, shape)
         wanted = has_features(gray)
-        if only_new and self._changes:
+        if only_new and self._changes and self._changes.shape == gray.shape:
             wanted &= self._changes.update(gray)
         else:
             self._changes, only_new = ChangeMap(gray), False

@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 
 import scenes
+from depthface_ros.boxes import Box
 from depthface_ros.chain import PluginLog, judge
+from depthface_ros.filters.base import Answer
 from depthface_ros.synthetic.rendering import render, structured_light, time_of_flight
 from depthface_ros.synthetic.things import block, ellipsoid, person
-from support import cached_pipeline, candidate
+from support import cached_pipeline, candidate, frames_of
 
 SHOTS = [(0.7, time_of_flight), (1.5, structured_light), (2.5, time_of_flight),
          (3.8, structured_light)]
@@ -83,3 +85,9 @@ def test_stale_depth_spares_a_person_who_has_moved_but_not_a_poster():
     assert judged(earlier, box_now) == ('', None, False, True)
     parts, box = scenes.PICTURES['on_a_wall'](2.5)
     assert judged(stale(parts), box).rejected_by == 'surface'
+
+
+def test_a_real_profile_whose_box_fits_within_the_side_of_its_head_is_kept(shared):
+    frame = frames_of(shared / 'rgbd/bonn_crowd_stills')[39]
+    surface = cached_pipeline().filters['surface']
+    assert surface.judge(candidate(frame, Box(458, 38, 490, 88))).answer is Answer.KEEP

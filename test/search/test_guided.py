@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import scenes
-from depthface_ros import Pipeline
+from depthface_ros import Frame, Pipeline
 from depthface_ros.search.tiles import cover
 from depthface_ros.synthetic.rendering import render
 from depthface_ros.synthetic.things import person, placed, pose, room
@@ -96,3 +96,10 @@ def test_an_accelerator_gets_whole_frames_only(monkeypatch):
     monkeypatch.setattr(pipeline.detector, 'detect', lambda bgr, _: shapes.append(bgr.shape) or [])
     pipeline.process(person_frame())
     assert shapes == [(480, 640, 3)]
+
+
+def test_a_calibration_that_comes_in_mid_stream():
+    pipeline, frame = Pipeline(), person_frame()
+    for index in range(12):
+        camera = replace(frame.camera, fx=700, fy=700) if index > 4 else None
+        assert pipeline.process(Frame(frame.color, None, camera, (index + 1) * PERIOD_NS)).faces
