@@ -1,5 +1,6 @@
 """Frames and bags to measure on: real ones in a driver's style, and rendered ones."""
 
+import os
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
@@ -33,6 +34,8 @@ def bag(name: str, style: str, frames: int = 0) -> Iterator[Path]:
     with scratch() as folder:
         path = folder / ('input.bag' if style == 'ros1' else 'input')
         shared_tool('make_bag').write_bag(SHARED / 'rgbd' / name, path, STYLES[style], frames)
+        # Or a timed run would compete with the bag's own writing.
+        os.sync()
         yield path
 
 

@@ -34,10 +34,11 @@ def measure(label: str, frames: list[Frame]) -> None:
 
 def _command_line(frames: list[Frame]) -> tuple[float, float]:
     with scratch() as folder:
-        run = ('run', write_bag(folder / 'bag', video_messages(frames, FRAMES + 1)), '--force',
-               '--jsonl', folder / 'out.jsonl')
-        start_up_s = min(command(*run, '--duration', 0.01).cpu_s for _ in range(2))
-        whole_s = min(command(*run).cpu_s for _ in range(2))
+        start_up_s, whole_s = (
+            min(command('run', path, '--force', '--jsonl', folder / 'out.jsonl').cpu_s
+                for _ in range(3))
+            for path in (write_bag(folder / str(count), video_messages(frames, count))
+                         for count in (1, FRAMES + 1)))
         faces = mean(len(line['faces']) for line in read_jsonl(folder / 'out.jsonl'))
     return 1000 * (whole_s - start_up_s) / FRAMES, float(faces)
 

@@ -1,5 +1,6 @@
 """Wall time of every verb and output, as a process, on a small input and a large one."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from benchmarks.inputs import VIDEOS, bag, real_frames, scratch
@@ -22,34 +23,30 @@ OUTPUTS = {'JSONL': ['--jsonl'], 'bag': ['--bag'], 'bag with images': ['--bag-im
 
 
 def main() -> None:
-    heading('Command', 'Small (s)', 'Large (s)', 'Frames a second, large', 'ms a further frame')
-    row('--help', min(command('--help').wall_s for _ in range(3)), '', '', '')
-    for style in RAW + OTHERS:
-        with bag(VIDEOS[0], style, LARGE) as path:
-            for output in OUTPUTS if style in RAW else ['JSONL']:
-                _run(f'run, {style}, {output}', path, OUTPUTS[output])
-            if style in RAW:
-                _time(f'play at full speed, {style}', 'play', path, '--rate', 1000, '--wait', 0)
+    heading('Command', f'{SMALL} frames (s)', f'{LARGE} frames (s)', 'Frames a second')
+    row('--help', min(command('--help').wall_s for _ in range(3)), '', '')
     with scratch() as folder:
-        _run('run, JPEG and RVL, JSONL', _rvl_bag(folder / 'bag'), OUTPUTS['JSONL'])
+        out = folder / 'out'
+        for style in RAW + OTHERS:
+            with bag(VIDEOS[0], style, SMALL) as small, bag(VIDEOS[0], style, LARGE) as large:
+                for output in OUTPUTS if style in RAW else ['JSONL']:
+                    _time(f'run, {style}, {output}', 'run', (small, large), '--force',
+                          *OUTPUTS[output], out)
+                if style in RAW:
+                    _time(f'play, {style}', 'play', (small, large), '--rate', 1000, '--wait', 0)
+        _time('run, JPEG and RVL, JSONL', 'run', _rvl_bags(folder), '--force', '--jsonl', out)
         evaluate = 'evaluate', '--force', '--json', folder / 'a.json', '--html', folder / 'a.html'
-        small = command(*evaluate, SHARED / 'rgbd/tum_desk_video').wall_s
-        large = command(*evaluate, *labelled_sets()).wall_s
-        row('evaluate, 30 and 382 frames', small, large, 382 / large, 1000 * (large - small) / 352)
+        small_s = command(*evaluate, SHARED / 'rgbd/tum_desk_video').wall_s
+        large_s = command(*evaluate, *labelled_sets()).wall_s
+        row('evaluate, 30 and 382 frames', small_s, large_s, round(382 / large_s))
 
 
-def _run(label: str, path: Path, flags: list[str]) -> None:
-    with scratch() as folder:
-        _time(label, 'run', path, '--force', *flags, folder / 'out')
+def _time(label: str, verb: str, bags: Iterable[Path], *options: object) -> None:
+    small_s, large_s = (command(verb, path, *options).wall_s for path in bags)
+    row(label, small_s, large_s, round(LARGE / large_s))
 
 
-def _time(label: str, *arguments: object) -> None:
-    small = command(*arguments, '--duration', SMALL / 30).wall_s
-    large = command(*arguments).wall_s
-    row(label, small, large, LARGE / large, 1000 * (large - small) / (LARGE - SMALL))
-
-
-def _rvl_bag(path: Path) -> Path:
+def _rvl_bags(folder: Path) -> list[Path]:
     frames = real_frames(VIDEOS[0], 'xtion')[:10]
     packed = {}
     for frame in frames:
@@ -57,8 +54,7 @@ def _rvl_bag(path: Path) -> Path:
         packed[frame.color.tobytes()] = 'bgr8; jpeg compressed bgr8', encoded('.jpg', frame.bgr())
         packed[frame.depth.tobytes()] = '16UC1; compressedDepth rvl', bytes(12) + encode_rvl(
             frame.depth)
-    write_bag(path, (
+    return [write_bag(folder / str(count), (
         (topic, at, compressed_message(message.header, *packed[message.data.tobytes()])
          if message.__msgtype__ == IMAGE else message)
-        for topic, at, message in video_messages(frames, LARGE)))
-    return path
+        for topic, at, message in video_messages(frames, count))) for count in (SMALL, LARGE)]

@@ -1,36 +1,36 @@
 """A recording through the node and rviz2: ros2 launch depthface_ros replay.launch.py bag:=PATH"""
 
-from contextlib import closing
+import json
+import subprocess
 from pathlib import Path
 from typing import Any
 
+from ament_index_python.packages import get_package_prefix
 from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription, OpaqueFunction
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 
-from depthface_ros.recordings.opening import open_recording
-from depthface_ros.recordings.topics import CameraTopics, find_topics
-from depthface_ros.streams.transforms import frame_name
-
 
 def actions(context: LaunchContext) -> list[Any]:
     def given(name: str) -> str:
         return str(LaunchConfiguration(name).perform(context))
 
-    bag = Path(given('bag')).expanduser()
-    with closing(open_recording(bag)) as recording:
-        topics = find_topics(recording, CameraTopics(given('color_topic'), given('depth_topic')))
-        frame = frame_name(next(recording.opening_messages(topics.color)).header.frame_id)
+    bag = str(Path(given('bag')).expanduser())
+    # Launch runs in the system's Python, which may lack the libraries that read bags.
+    found = json.loads(subprocess.check_output([
+        Path(get_package_prefix('depthface_ros'), 'lib/depthface_ros/depthface'), 'play', bag,
+        '--describe', '--color-topic', given('color_topic'), '--depth-topic', given('depth_topic'),
+    ]))
     camera = PythonLaunchDescriptionSource(str(Path(__file__).with_name('camera.launch.py')))
     return [
         Node(package='depthface_ros', executable='depthface', output='screen',
-             arguments=['play', str(bag), '--clock', '--wait', '30', '--rate', given('rate'),
+             arguments=['play', bag, '--clock', '--wait', '30', '--rate', given('rate'),
                         *(['--loop'] if given('loop') == 'true' else [])]),
         IncludeLaunchDescription(camera, launch_arguments=[
-            *((f'{role}_topic', topic) for role, topic in vars(topics).items()),
-            ('use_sim_time', 'true'), ('fixed_frame', frame), ('rviz', given('rviz'))]),
+            *((f'{role}_topic', topic) for role, topic in found['topics'].items()),
+            ('use_sim_time', 'true'), ('fixed_frame', found['frame_id']), ('rviz', given('rviz'))]),
     ]
 
 

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import signal
@@ -132,3 +133,10 @@ def test_a_third_party_filter_installs_and_works_from_yaml(recording, tmp_path):
         [sys.executable, '-m', 'depthface_ros', 'run', recording, '--config', tmp_path / 'p.yaml'],
         env={**os.environ, 'PYTHONPATH': path}, capture_output=True, text=True, check=True)
     assert '9 faces (9 unchecked), rejected: within 18' in done.stderr
+
+
+def test_play_describes_a_bag_for_the_launch_file(tmp_path, cli):
+    code, said = cli('play', write_bag(tmp_path / 'bag', camera_messages(1)), '--describe')
+    assert (code, json.loads(said)) == (0, {'frame_id': 'rgb', 'topics': {
+        'color': '/camera/rgb/image_raw', 'depth': '/camera/depth/image_raw',
+        'color_info': '/camera/rgb/camera_info', 'depth_info': ''}})
