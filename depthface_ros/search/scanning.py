@@ -30,8 +30,8 @@ class Scanner:
         tiles = self._planner.plan(frame, only_new=not is_thorough)
         lowest = self._scores.hint * (FAINT if is_thorough else 1)
         if any(tile.box == frame.bounds and tile.scale >= useful_scale(frame) for tile in tiles):
-            # That is all that a full search does, and has cost as much.
-            lowest = self._scores.face
+            # That has cost as much as a full search, so only near misses are worth more.
+            lowest = self._scores.suspect
         clear: list[Detection] = []
         hints: list[Detection] = []
         for tile, found in zip(tiles, look(self._detector, frame, tiles, lowest), strict=True):
