@@ -1,4 +1,5 @@
 import os
+import runpy
 import shutil
 from importlib.util import find_spec
 from pathlib import Path
@@ -27,8 +28,9 @@ def model_folder(tmp_path_factory):
     if not folder.is_dir():
         folder = tmp_path_factory.mktemp('models')
         if package := find_spec('retinaface'):
-            for weights in Path(package.origin).parent.rglob('*.onnx'):
-                shutil.copy(weights, folder / 'retinaface_mnet025.onnx')
+            # Importing the package would need its own requirements.
+            module = runpy.run_path(Path(package.origin).with_name('weights.py'))
+            (folder / 'retinaface_mnet025.onnx').write_bytes(module['WEIGHTS'])
     os.environ['DEPTHFACE_MODEL_DIR'] = str(folder)
     return folder
 

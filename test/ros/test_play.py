@@ -13,7 +13,8 @@ def test_a_tum_folder_loops_into_the_node_with_its_clock(start_node, recording):
         command += ['-r', f'/{topic}:={node.namespace}/{topic}']
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as player:
         heard = node.heard['detections']
-        wait_until(lambda: len(heard) >= 20, 60)
+        # The player may discover the node seconds before it discovers the listener.
+        wait_until(lambda: len(heard) >= 20 and node.heard['/clock'], 60)
         player.send_signal(signal.SIGINT)
         assert 'Traceback' not in player.stderr.read()
     assert player.returncode == 0
