@@ -13,7 +13,7 @@ def plugins(kind: str, **classes: str) -> list[str]:
 
 setup(
     name=NAME,
-    version='0.1.0',
+    version='0.2.0',
     description='Face detection for RGB-D cameras that uses depth to reject pictures of faces.',
     license='Apache-2.0',
     maintainer='depthface_ros maintainers',
@@ -27,6 +27,7 @@ setup(
         (f'share/{NAME}/config', [*glob('config/*.*'), f'{NAME}/ros/fastdds_large_images.xml']),
     ],
     install_requires=[
+        'filelock>=3.4,<5',
         'jinja2>=3,<4',
         'matplotlib>=3.5,<4',
         'numpy>=1.21,<3',
@@ -45,7 +46,7 @@ setup(
         'dask': ['distributed>=2024.1'],
         'demo': ['scikit-image>=0.19,<1'],
         'hog': ['dlib>=19.22,<21'],
-        'test': ['pytest'],
+        'test': ['psutil', 'pytest'],
     },
     entry_points={
         'console_scripts': [

@@ -10,8 +10,8 @@ import psutil
 from benchmarks.inputs import SIZES, VIDEOS, real_frames
 from benchmarks.measuring import heading, row
 from depthface_ros import Frame
-from live import LiveNode, parameters, wait_until
-from support import video_messages
+from live import LiveNode, parameters
+from support import video_messages, wait_until
 
 SOAK, WARM_UP, SOAK_SPEED = 20_000, 2000, 4
 

@@ -19,3 +19,7 @@ class FrameError(DepthfaceError, ValueError):
 
 class RecordingError(DepthfaceError):
     """A bag, folder or label file cannot be read."""
+
+
+class OutputError(DepthfaceError):
+    """An output cannot be written, as on a full disk."""

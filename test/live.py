@@ -21,21 +21,13 @@ from depthface_ros.messages import store
 from depthface_ros.messages.results import TOPIC_TYPES
 from depthface_ros.ros.context import message_class
 from depthface_ros.streams.names import IMAGE, NODE_TOPICS
-from support import PERIOD_NS, START_NS, camera_messages
+from support import PERIOD_NS, START_NS, camera_messages, wait_until
 
 TYPES = TOPIC_TYPES | {'debug_image': IMAGE, '/tf': 'tf2_msgs/msg/TFMessage',
                        '/diagnostics': 'diagnostic_msgs/msg/DiagnosticArray',
                        '/clock': 'rosgraph_msgs/msg/Clock'}
 FAULTY_PLUGINS = Path(__file__).with_name('faulty')
 _numbers = itertools.count()
-
-
-def wait_until(condition, seconds=20.0):
-    """The condition's value, as soon as it is true or the time is up."""
-    deadline_s = time.monotonic() + seconds
-    while not (value := condition()) and time.monotonic() < deadline_s:
-        time.sleep(0.01)
-    return value
 
 
 def stamp_of(message):

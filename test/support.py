@@ -3,6 +3,7 @@
 import importlib
 import json
 import sys
+import time
 from functools import cache
 from itertools import cycle
 from pathlib import Path
@@ -24,6 +25,14 @@ ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / 'shared'
 PERIOD_NS = 33_333_333
 START_NS = 1000 * 10**9
+
+
+def wait_until(condition, seconds=20.0):
+    """The condition's value, as soon as it is true or the time is up."""
+    deadline_s = time.monotonic() + seconds
+    while not (value := condition()) and time.monotonic() < deadline_s:
+        time.sleep(0.01)
+    return value
 
 
 def shared_tool(name):

@@ -6,7 +6,7 @@ from pathlib import Path
 from depthface_ros import models
 from depthface_ros.cli import options
 from depthface_ros.cli.models import DEFAULT
-from depthface_ros.errors import ConfigError, ModelError
+from depthface_ros.errors import ModelError
 from depthface_ros.ros.environment import has_ros
 
 
@@ -20,11 +20,11 @@ def main(arguments: argparse.Namespace) -> int:
     import cv2
 
     from depthface_ros.demo import running
-    from depthface_ros.demo.recording import write_recording
+    from depthface_ros.demo.recording import CONTENTS, write_recording
+    from depthface_ros.offline import staging
 
-    recording, picture = arguments.out / 'recording', arguments.out / 'demo.png'
-    if (recording.exists() or picture.exists()) and not arguments.force:
-        raise ConfigError(f'{arguments.out} holds a demo already; add --force to replace it')
+    folder, picture = staging.checked_targets(
+        [arguments.out / 'recording', arguments.out / 'demo.png'], [], arguments.force, CONTENTS)
     detector = 'retinaface'
     try:
         models.locate(DEFAULT)
@@ -35,13 +35,15 @@ def main(arguments: argparse.Namespace) -> int:
 
     print('Rendering a synthetic scene: a person, a life-size poster (left) and a giant one '
           '(right).', flush=True)
-    write_recording(recording)
+    with staging.staged(folder.path) as path, staging.writing(folder.path):
+        write_recording(path)
+        recording = staging.publish(path, folder)
     if has_ros():
         print(f'Playing it through the node over DDS, with {detector}.', flush=True)
         observed = running.through_node(recording, detector)
     else:
         print(f'There is no ROS 2 here, so it goes through the Python API, with {detector}.')
         observed = running.through_pipeline(recording, detector)
-    picture.write_bytes(cv2.imencode('.png', observed.picture)[1].tobytes())
-    print(f'\n{running.describe(observed)}\nWrote {picture}; the recording is in {recording}')
+    staging.write_files({picture: cv2.imencode('.png', observed.picture)[1].tobytes()})
+    print(f'\n{running.describe(observed)}\nWrote {picture.path}; the recording is in {recording}')
     return 0

@@ -22,13 +22,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from depthface_ros.evaluation.report import html_report, text_report
     from depthface_ros.evaluation.running import evaluate
-    from depthface_ros.offline.staging import check_targets, write_file
+    from depthface_ros.offline.sources import files_read
+    from depthface_ros.offline.staging import checked_targets, write_files
 
     config = options.config_from(arguments)
-    check_targets([arguments.json, arguments.html],
-                  [*arguments.sets, *filter(None, [arguments.config])], arguments.force)
+    inputs = files_read(arguments.sets, config, arguments.config,
+                        *(folder / 'labels.json' for folder in arguments.sets))
+    html, figures_file = checked_targets([arguments.html, arguments.json], inputs, arguments.force)
     figures, gallery = evaluate(arguments.sets, config)
-    write_file(arguments.html, html_report(figures, gallery).encode(errors='replace'))
-    write_file(arguments.json, json.dumps(asdict(figures), indent=1).encode())
+    write_files({html: html_report(figures, gallery).encode(errors='replace'),
+                 figures_file: json.dumps(asdict(figures), indent=1).encode()})
     print(f'{text_report(figures)}\n\nWrote {arguments.json} and {arguments.html}')
     return 0

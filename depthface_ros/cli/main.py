@@ -1,11 +1,12 @@
 """`depthface`: picks the verb, and turns errors into messages and exit codes."""
 
 import argparse
-import signal
+import os
 import sys
 
 from depthface_ros.cli import demo, evaluate, models, play, run
 from depthface_ros.errors import ConfigError, DepthfaceError
+from depthface_ros.offline.signals import interruptible
 
 VERBS = {'run': run, 'evaluate': evaluate, 'play': play, 'models': models, 'demo': demo}
 
@@ -18,10 +19,12 @@ def main(argv: list[str] | None = None) -> int:
     for name, verb in VERBS.items():
         verb.add_arguments(verbs.add_parser(name, help=verb.__doc__, description=verb.__doc__))
     arguments = parser.parse_args(argv)
-    # So that a terminated run cleans up as an interrupted one does.
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return int(VERBS[arguments.verb].main(arguments))
+        with interruptible():
+            code = int(VERBS[arguments.verb].main(arguments))
+        if not code:
+            sys.stdout.flush()
+        return code
     except BrokenPipeError:
         return 141
     except (DepthfaceError, OSError) as error:
@@ -31,4 +34,12 @@ def main(argv: list[str] | None = None) -> int:
         print('depthface: interrupted', file=sys.stderr)
         return 130
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        _drop_unwritable_output()
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes standard output again as it exits. If that fails, the exit code is 120."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

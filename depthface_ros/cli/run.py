@@ -2,17 +2,16 @@
 
 import argparse
 import sys
-from dataclasses import replace
-from pathlib import Path
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 from depthface_ros.cli import options
 from depthface_ros.errors import ConfigError
+from depthface_ros.offline.kinds import Kind
 
 if TYPE_CHECKING:
-    from depthface_ros.offline.job import Job, Summary
-
-KINDS = 'jsonl', 'bag', 'video'
+    from depthface_ros.offline.job import Summary
+    from depthface_ros.offline.planning import Plan
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,53 +36,42 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     from depthface_ros.offline.job import Job, run_job
-    from depthface_ros.offline.staging import check_targets
+    from depthface_ros.offline.planning import plan_batch, plan_one
+    from depthface_ros.offline.sources import files_read
+    from depthface_ros.offline.targets import TargetCheck
 
     to_stdout = arguments.jsonl == '-'
-    targets = {kind: options.absolute(text) for kind in KINDS
-               if (text := getattr(arguments, kind)) and not (kind == 'jsonl' and to_stdout)}
-    job = Job(arguments.inputs[0], options.config_from(arguments),
-              options.selection_from(arguments, not arguments.no_depth), targets, to_stdout,
-              arguments.bag_images)
-    protected = [*arguments.inputs, *filter(None, [arguments.config, arguments.camera])]
-    is_batch = len(arguments.inputs) > 1
-    if to_stdout and (is_batch or arguments.scheduler):
+    texts = {Kind.JSONL: '' if to_stdout else arguments.jsonl, Kind.BAG: arguments.bag,
+             Kind.VIDEO: arguments.video}
+    paths = {kind: options.absolute(text) for kind, text in texts.items() if text}
+    is_batch = len(arguments.inputs) > 1 or arguments.scheduler
+    if to_stdout and is_batch:
         raise ConfigError('--jsonl - takes one input, on this machine; name a folder instead')
-    if is_batch or arguments.scheduler:
-        summaries = _run_batch(job, arguments, protected, is_batch)
+    job = Job(arguments.inputs[0], options.config_from(arguments),
+              options.selection_from(arguments, not arguments.no_depth), to_stdout=to_stdout,
+              bag_images=arguments.bag_images)
+    check = TargetCheck(files_read(arguments.inputs, job.config, arguments.config,
+                                   arguments.camera), arguments.force)
+    if is_batch:
+        summaries = _run_batch(plan_batch(job, arguments.inputs, paths, check), arguments)
     else:
-        check_targets(targets.values(), protected, arguments.force)
-        summaries = [_shown(run_job(job, progress=True))]
+        summaries = [_shown(run_job(plan_one(job, paths, check), progress=True))]
     for summary in summaries:
         if summary.error:
             print(f'depthface: error: {summary.source}: {summary.error}', file=sys.stderr)
     return int(any(summary.error for summary in summaries))
 
 
-def _run_batch(template: 'Job', arguments: argparse.Namespace, protected: list[Path],
-               into_folders: bool) -> list['Summary']:
+def _run_batch(plan: 'Plan', arguments: argparse.Namespace) -> list['Summary']:
     from tqdm import tqdm
 
-    from depthface_ros.offline import batch
-    from depthface_ros.offline.job import Summary
-    from depthface_ros.offline.staging import check_targets
+    from depthface_ros.offline.batch import run_jobs
 
-    jobs, refused = [], []
-    for source, name in zip(arguments.inputs, batch.output_names(arguments.inputs), strict=True):
-        job = replace(template, source=source, targets={
-            kind: path / (name + batch.SUFFIXES[kind]) if into_folders else path
-            for kind, path in template.targets.items()})
-        if not arguments.force and batch.is_finished(job):
-            print(f'{source}: finished earlier, skipped', file=sys.stderr)
-            continue
-        try:
-            check_targets(job.targets.values(), protected, arguments.force)
-            jobs.append(job)
-        except ConfigError as error:
-            refused.append(Summary(source, error=str(error)))
-    summaries = batch.run_jobs(jobs, arguments.jobs, arguments.scheduler)
-    return refused + [_shown(summary) for summary in tqdm(
-        summaries, total=len(jobs), unit='input', leave=False, disable=None)]
+    for source in plan.finished:
+        print(f'{source}: finished earlier, skipped', file=sys.stderr)
+    with closing(run_jobs(plan.jobs, arguments.jobs, arguments.scheduler)) as summaries:
+        return plan.refused + [_shown(summary) for summary in tqdm(
+            summaries, total=len(plan.jobs), unit='input', leave=False, disable=None)]
 
 
 def _shown(summary: 'Summary') -> 'Summary':

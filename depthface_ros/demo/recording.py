@@ -14,6 +14,9 @@ from depthface_ros.synthetic.things import person, picture, placed, pose, room
 RATE_HZ = 30
 WALL_M = 2.2
 GIANT = 3.2
+#: All that the folder holds. One with anything else in it is not ours to replace.
+CONTENTS = ('rgb.txt', 'depth.txt', 'camera.yaml', 'labels.json', 'rgb', 'depth',
+            'rgb/00[0-2][0-9].png', 'depth/00[0-2][0-9].png')
 
 
 def write_recording(folder: Path, frames: int = 30) -> None:

@@ -1,21 +1,36 @@
 """One recording through the pipeline and into its outputs."""
 
 from collections import Counter
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from tqdm import tqdm
 
 from depthface_ros.config import Config
 from depthface_ros.errors import DepthfaceError
 from depthface_ros.face import Result
-from depthface_ros.offline.staging import publish, staged
+from depthface_ros.offline.kinds import Kind
+from depthface_ros.offline.staging import publish, staged, writing
+from depthface_ros.offline.targets import Target
 from depthface_ros.offline.writers import BagWriter, InBackground, JsonlWriter, VideoWriter, Writer
 from depthface_ros.pipeline import Pipeline
 from depthface_ros.recordings.base import DamageError
 from depthface_ros.recordings.frames import FrameReader, Selection
 from depthface_ros.recordings.opening import open_recording
+
+STDOUT = 'standard output'
+
+
+class Output(NamedTuple):
+    kind: Kind
+    whole: Target
+    #: Takes the frames of a damaged recording.
+    partial: Target
+    receipt: Target | None = None
 
 
 @dataclass(frozen=True)
@@ -23,8 +38,7 @@ class Job:
     source: Path
     config: Config
     selection: Selection = field(default_factory=Selection)
-    #: By 'jsonl', 'bag' and 'video'.
-    targets: dict[str, Path] = field(default_factory=dict)
+    outputs: tuple[Output, ...] = ()
     to_stdout: bool = False
     bag_images: bool = False
 
@@ -77,34 +91,47 @@ def _process(job: Job, reader: FrameReader, summary: Summary, progress: bool) ->
     summary.topics = ', '.join(filter(None, vars(reader.topics).values()))
     pipeline = Pipeline(job.config)
     with ExitStack() as staging:
-        paths = {
-            kind: staging.enter_context(staged(target)) for kind, target in job.targets.items()
-        }
-        if 'video' in paths:
-            # FFmpeg picks the container by the suffix.
-            paths['video'] = paths['video'].with_suffix('.mp4')
+        paths = {output: staging.enter_context(staged(output.whole.path)) for output in job.outputs}
         with ExitStack() as opened:
-            writers = [opened.enter_context(closing(_writer(kind, path, job, reader)))
-                       for kind, path in paths.items()]
-            writers += [JsonlWriter(None)] if job.to_stdout else []
+            writers = {
+                str(output.whole.path): opened.enter_context(
+                    _opened(output.whole.path, partial(_writer, output.kind, path, job, reader)))
+                for output, path in paths.items()}
+            if job.to_stdout:
+                writers[STDOUT] = opened.enter_context(_opened(STDOUT, partial(JsonlWriter, None)))
             try:
                 for frame, header in tqdm(reader, job.source.name, reader.expected_frames,
                                           leave=False, unit='frame', disable=not progress or None):
                     result = pipeline.process(frame)
                     summary.count(result)
-                    for writer in writers:
-                        writer.write(frame, header, result)
+                    for name, writer in writers.items():
+                        with writing(name):
+                            writer.write(frame, header, result)
             except DamageError as damage:
                 summary.error = str(damage)
         summary.remarks += reader.remarks
-        if summary.frames:
-            summary.written = [publish(path, job.targets[kind], whole=not summary.error)
-                               for kind, path in paths.items()]
+        for output, path in paths.items() if summary.frames else ():
+            summary.written.append(publish(path, output.partial if summary.error else output.whole))
 
 
-def _writer(kind: str, path: Path, job: Job, reader: FrameReader) -> Writer:
-    if kind == 'bag':
+@contextmanager
+def _opened(name: object, opener: Callable[[], Writer]) -> Iterator[Writer]:
+    with writing(name):
+        writer = opener()
+    try:
+        yield writer
+    except BaseException:
+        # The first error is the cause. Closing often fails too, for the same reason.
+        with suppress(Exception):
+            writer.close()
+        raise
+    with writing(name):
+        writer.close()
+
+
+def _writer(kind: Kind, path: Path, job: Job, reader: FrameReader) -> Writer:
+    if kind is Kind.BAG:
         return InBackground(lambda: BagWriter(path, job.config.node.fallback_frame, job.bag_images))
-    if kind == 'video':
+    if kind is Kind.VIDEO:
         return InBackground(lambda: VideoWriter(path, reader.rate_hz))
     return JsonlWriter(path)

@@ -1,66 +1,98 @@
-"""Outputs appear under their names only when whole, and replace nothing unasked."""
+"""Outputs are written in a hidden folder, and get their names only when they are whole."""
 
+import os
 import shutil
+import sqlite3
 import tempfile
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from depthface_ros.errors import ConfigError
+from filelock import FileLock
 
-PARTIAL = '.partial'
-# No recording holds files like these, so they may be rewritten inside an input folder.
-_NEVER_INPUT = '.jsonl', '.mp4', '.html'
-_BAG_FILES = '.db3', '.mcap', '.yaml'
+from depthface_ros.errors import OutputError
+from depthface_ros.offline.targets import BAG_CONTENTS, Target, TargetCheck
 
-
-def check_targets(targets: Collection[Path], inputs: Collection[Path], force: bool) -> None:
-    if len({target.resolve() for target in targets}) < len(targets):
-        raise ConfigError(f'two outputs have the same path: {", ".join(map(str, targets))}')
-    for target in targets:
-        if not target.exists():
-            continue
-        real = target.resolve()
-        for source in (path.resolve() for path in inputs if path.exists()):
-            inside = real.is_relative_to(source) and real.suffix not in _NEVER_INPUT
-            if inside or source.is_relative_to(real) or source.samefile(real):
-                raise ConfigError(f'{target} is an input, or part of one; choose another output')
-        if not (target.is_file() or _is_bag(target)):
-            raise ConfigError(f'{target} exists and is no file or bag; choose another output')
-        if not force:
-            raise ConfigError(f'{target} exists; add --force to replace it')
+_PREFIX = '.depthface-'
+# The system frees the lock however its process ends. The marker is made once the lock is held.
+_LOCK, _MARKER = 'lock', 'depthface-staging'
 
 
-def _is_bag(path: Path) -> bool:
-    return (path / 'metadata.yaml').exists() and all(
-        file.is_file() and file.suffix in _BAG_FILES for file in path.iterdir())
-
-
-def partial_name(target: Path) -> Path:
-    return target.with_name(target.name + PARTIAL)
+def checked_targets(paths: list[Path], inputs: Iterable[Path], force: bool,
+                    contents: Sequence[str] = BAG_CONTENTS) -> list[Target]:
+    """For a command whose outputs are either whole or not written at all."""
+    check = TargetCheck(inputs, force)
+    check.reserve(paths)
+    targets = [check.target(path, contents) for path in paths]
+    remove_abandoned(paths, check)
+    return targets
 
 
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """A path to write at, in a hidden folder beside `target` that is removed afterwards."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix='.depthface-', dir=target.parent) as folder:
-        yield Path(folder, target.name)
+    with ExitStack() as stack:
+        with writing(target):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            folder = Path(stack.enter_context(
+                tempfile.TemporaryDirectory(prefix=_PREFIX, dir=target.parent)))
+            stack.enter_context(FileLock(folder / _LOCK))
+            (folder / _MARKER).touch()
+            (folder / 'new').mkdir()
+        yield folder / 'new' / target.name
 
 
-def publish(written: Path, target: Path, whole: bool = True) -> Path:
-    """Move a staged output to its name or, if it is not whole, to a name that says so."""
-    final = target if whole else partial_name(target)
-    for old in {final, partial_name(target)}:
-        if old.is_dir() and not old.is_symlink():
-            if _is_bag(old):
-                shutil.rmtree(old)
-        elif old != final or written.is_dir():
-            old.unlink(missing_ok=True)
-    return written.replace(final)
+def remove_abandoned(targets: Iterable[Path], check: TargetCheck) -> None:
+    """Remove the hidden folders that killed runs left beside these targets."""
+    for parent in {target.parent for target in targets}:
+        for marker in parent.glob(f'{_PREFIX}*/{_MARKER}'):
+            folder = marker.parent
+            # A lock that is held raises Timeout, which is an OSError.
+            with suppress(OSError):
+                if not folder.is_symlink() and not check.holds_input(folder):
+                    FileLock(folder / _LOCK, timeout=0).acquire().lock.release()
+                    shutil.rmtree(folder)
 
 
-def write_file(target: Path, content: bytes) -> None:
-    with staged(target) as path:
-        path.write_bytes(content)
-        publish(path, target)
+@contextmanager
+def writing(target: object) -> Iterator[None]:
+    """Report a failure to write under the output's own name."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise OutputError(f'cannot write {target}: {error.strerror or error}') from None
+    except sqlite3.Error as error:
+        raise OutputError(f'cannot write {target}: {error}. The disk may be full, or the file '
+                          'too large for it') from None
+
+
+def publish(written: Path, target: Target) -> Path:
+    """Move a staged output to its name."""
+    path = target.path
+    with writing(path):
+        if not os.path.lexists(path):
+            return written.replace(path)
+        if not target.replaces:
+            raise OutputError(f'{path} appeared during the run, and was left as it is')
+        if not (written.is_dir() or path.is_dir()):
+            return written.replace(path)
+        # A folder cannot be replaced in one step, so the old one is kept until the new is there.
+        old = path.replace(written.parent.with_name('old'))
+        try:
+            return written.replace(path)
+        except BaseException:
+            old.replace(path)
+            raise
+
+
+def write_files(contents: Mapping[Target, bytes]) -> None:
+    """No file is replaced until all are written."""
+    with ExitStack() as stack:
+        paths = {target: stack.enter_context(staged(target.path)) for target in contents}
+        for target, path in paths.items():
+            with writing(target.path):
+                path.write_bytes(contents[target])
+        for target, path in paths.items():
+            publish(path, target)

@@ -1,6 +1,7 @@
 """The output formats of `depthface run`."""
 
 import json
+import struct
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -23,6 +24,7 @@ from depthface_ros.streams.names import IMAGE
 JSONL_FORMAT = 1
 # Humble opens neither MCAP, out of the box, nor version 9.
 BAG_VERSION: Final = 8
+_BOX = struct.Struct('>I4sQ')
 
 
 class Writer(ABC):
@@ -48,8 +50,9 @@ class InBackground(Writer):
 
     def close(self) -> None:
         with self._thread:
-            self._thread.submit(self._writer.close).result()
+            closed = self._thread.submit(self._writer.close)
         self._last.result()
+        closed.result()
 
 
 class JsonlWriter(Writer):
@@ -65,7 +68,9 @@ class JsonlWriter(Writer):
         print(json.dumps(_rounded(line), allow_nan=False), file=self._file)
 
     def close(self) -> None:
-        if self._file is not sys.stdout:
+        if self._file is sys.stdout:
+            self._file.flush()
+        else:
             self._file.close()
 
 
@@ -104,6 +109,8 @@ class VideoWriter(Writer):
 
     def __init__(self, path: Path, rate_hz: float) -> None:
         self._path, self._rate_hz = path, round(min(max(rate_hz, 1), 120), 2)
+        # FFmpeg picks the container by the suffix.
+        self._mp4 = path.with_name('video.mp4')
         self._video = cv2.VideoWriter()
         self._size = 0, 0
 
@@ -113,9 +120,34 @@ class VideoWriter(Writer):
         if not self._video.isOpened():
             self._size = size
             codec = int.from_bytes(b'mp4v', 'little')
-            if not self._video.open(str(self._path), cv2.CAP_FFMPEG, codec, self._rate_hz, size):
+            if not self._video.open(str(self._mp4), cv2.CAP_FFMPEG, codec, self._rate_hz, size):
+                _raise_if_full(self._mp4)
                 raise DepthfaceError(f'OpenCV cannot write an MP4 of {size[0]} x {size[1]}')
         self._video.write(image if size == self._size else cv2.resize(image, self._size))
 
     def close(self) -> None:
+        if not self._video.isOpened():
+            return
         self._video.release()
+        # OpenCV does not report a write that fails.
+        if not _is_whole_mp4(self._mp4):
+            _raise_if_full(self._mp4)
+            raise OSError('the MP4 came out incomplete; the disk may have been full')
+        self._mp4.replace(self._path)
+
+
+def _is_whole_mp4(path: Path) -> bool:
+    """An MP4 is a row of boxes, each led by its size. The index, moov, is written last."""
+    end, kinds = 0, []
+    with path.open('rb') as file:
+        while len(head := file.read(_BOX.size)) == _BOX.size:
+            size, kind, large_size = _BOX.unpack(head)
+            kinds.append(kind)
+            end = file.seek(end + max(large_size if size == 1 else size, 8))
+    return b'moov' in kinds and end == path.stat().st_size
+
+
+def _raise_if_full(path: Path) -> None:
+    """Write to the broken file, so that the system names the cause."""
+    with path.open('ab') as file:
+        file.write(bytes(1 << 20))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from decimal import Decimal
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -32,25 +33,37 @@ def is_tum_folder(path: Path) -> bool:
     return (path / 'rgb.txt').exists()
 
 
+def listed_files(folder: Path) -> list[Path]:
+    """The lists and every file that they name, even where a list has faults."""
+    lists = [path for path in (folder / 'rgb.txt', folder / 'depth.txt') if path.exists()]
+    return lists + [_file(path, match) for path in lists for _, _, match in _lines(path) if match]
+
+
 def read_list(path: Path) -> list[tuple[int, Path]]:
     """The stamps in nanoseconds and the files of rgb.txt or depth.txt, in order of time."""
+    rows = []
+    for number, text, match in _lines(path):
+        if not match or Decimal(match[1]) > MAX_STAMP_S:
+            raise RecordingError(f'{path}, line {number}: expected a time in seconds and a file, '
+                                 f'as in "1305031102.175304 rgb/1.png", but got {text!r}')
+        if not (file := _file(path, match)).is_file():
+            raise RecordingError(f'{path}, line {number}: there is no file {file}')
+        rows.append((int(Decimal(match[1]) * 10**9), file))
+    return sorted(rows, key=lambda row: row[0])
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str, re.Match[str] | None]]:
     try:
         lines = path.read_text(encoding='utf-8-sig').splitlines()
     except (OSError, UnicodeError) as error:
         raise RecordingError(f'cannot read {path} as UTF-8 text: {error}') from None
-    rows = []
     for number, line in enumerate(lines, 1):
-        if not (text := re.sub(r'(^|\s)#.*', '', line).strip()):
-            continue
-        match = _LINE.fullmatch(text)
-        if not match or Decimal(match[1]) > MAX_STAMP_S:
-            raise RecordingError(f'{path}, line {number}: expected a time in seconds and a file, '
-                                 f'as in "1305031102.175304 rgb/1.png", but got {text!r}')
-        file = path.parent / match[2].replace('\\', '/')
-        if not file.is_file():
-            raise RecordingError(f'{path}, line {number}: there is no file {file}')
-        rows.append((int(Decimal(match[1]) * 10**9), file))
-    return sorted(rows, key=lambda row: row[0])
+        if text := re.sub(r'(^|\s)#.*', '', line).strip():
+            yield number, text, _LINE.fullmatch(text)
+
+
+def _file(list_path: Path, match: re.Match[str]) -> Path:
+    return list_path.parent / match[2].replace('\\', '/')
 
 
 class TumFolder(Recording):
@@ -74,10 +87,12 @@ class TumFolder(Recording):
 
     def records(self, topics: Collection[str], start_ns: int = 0,
                 stop_ns: int = END_OF_TIME) -> Iterator[Record]:
-        streams = [[(time_ns, name, file) for time_ns, file in files
-                    if start_ns <= time_ns < stop_ns]
+        # Images that share a stamp take turns, as they came from the camera.
+        streams = [[(time_ns, turn, name, file)
+                    for time_ns, rows in groupby(files, key=lambda row: row[0])
+                    for turn, (_, file) in enumerate(rows) if start_ns <= time_ns < stop_ns]
                    for name, files in self._files.items() if name in topics]
-        for time_ns, name, file in heapq.merge(*streams, key=lambda row: row[0]):
+        for time_ns, _, name, file in heapq.merge(*streams, key=lambda row: row[:2]):
             try:
                 message = self._message(name, store.header(time_ns, FRAME_ID), file)
             except (OSError, FrameError) as error:

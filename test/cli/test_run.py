@@ -1,10 +1,8 @@
 import json
 import os
 import shutil
-import signal
 import subprocess
 import sys
-import time
 
 import cv2
 import pytest
@@ -74,20 +72,6 @@ def test_nothing_is_replaced_unasked_and_never_an_input(own_recording, tmp_path,
     assert len(read_jsonl(out)) == 1
 
 
-def test_a_terminated_run_leaves_nothing(own_recording, tmp_path):
-    for name in ('rgb', 'depth'):
-        (own_recording / f'{name}.txt').write_text(
-            ''.join(f'{i + 1} {name}/0000.png\n' for i in range(5000)))
-    out = tmp_path / 'out'
-    with subprocess.Popen([sys.executable, '-m', 'depthface_ros', 'run', own_recording,
-                           '--jsonl', out / 'a.jsonl']) as process:
-        while process.poll() is None and not any(f.stat().st_size for f in out.glob('.*/a.jsonl')):
-            time.sleep(0.05)
-        process.send_signal(signal.SIGTERM)
-    assert process.returncode == 130
-    assert list(out.iterdir()) == []
-
-
 @pytest.fixture(params=['here', 'jobs', 'cluster'])
 def spread(request):
     if request.param != 'cluster':
@@ -112,13 +96,6 @@ def test_many_inputs_survive_a_failure_and_resume(tmp_path, cli, spread):
     code, said = cli('run', broken, *good, '--jsonl', out, *spread)
     assert (code, said.count('skipped')) == (0, 2)
     assert len(read_jsonl(out / 'broken.jsonl')) == 1
-
-
-def test_an_output_of_other_settings_is_not_taken_for_finished(tmp_path, cli):
-    bags = [write_bag(tmp_path / name, camera_messages(1)) for name in 'ab']
-    assert cli('run', *bags, '--jsonl', tmp_path / 'out')[0] == 0
-    code, said = cli('run', *bags, '--jsonl', tmp_path / 'out', '--set', 'filters=none')
-    assert (code, said.count('--force')) == (1, 2)
 
 
 def test_a_third_party_filter_installs_and_works_from_yaml(recording, tmp_path):

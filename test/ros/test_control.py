@@ -4,8 +4,8 @@ import pytest
 from rcl_interfaces.srv import DescribeParameters, GetParameters
 
 from depthface_ros.config import all_parameters
-from live import LiveNode, parameters, wait_until
-from support import ROOT
+from live import LiveNode, parameters
+from support import ROOT, wait_until
 
 
 @pytest.mark.parametrize(('name', 'value', 'says'), [

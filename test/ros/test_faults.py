@@ -11,8 +11,8 @@ import pytest
 from sensor_msgs.msg import Image
 
 from depthface_ros.messages import store
-from live import LiveNode, parameters, stamp_of, wait_until
-from support import START_NS, person_frame
+from live import LiveNode, parameters, stamp_of
+from support import START_NS, person_frame, wait_until
 
 GOOD = 20
 

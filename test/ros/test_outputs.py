@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from depthface_ros.streams.decoding import decode_color
-from live import TYPES, LiveNode, parameters, stamp_of, wait_until
-from support import frames_of, person_frame
+from live import TYPES, LiveNode, parameters, stamp_of
+from support import frames_of, person_frame, wait_until
 
 HASHES = {
     'depthface/detections': '214274120007f4a683866481336b70310268cfa107aebe9d594a6acf75bda968',

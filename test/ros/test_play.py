@@ -2,7 +2,8 @@ import signal
 import subprocess
 import sys
 
-from live import stamp_of, wait_until
+from live import stamp_of
+from support import wait_until
 
 
 def test_a_tum_folder_loops_into_the_node_with_its_clock(start_node, recording):

@@ -1,0 +1,11 @@
+"""The kinds of output that `depthface run` writes."""
+
+from enum import Enum
+
+
+class Kind(Enum):
+    """The value ends the output's name when there are several inputs."""
+
+    JSONL = '.jsonl'
+    BAG = '_faces'
+    VIDEO = '.mp4'
