@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from depthface_ros import Config, Frame, Pipeline, plugins
+from depthface_ros.filters.base import Filter, Verdict
 from support import ROOT, as_line, frames_of, labelled_sets, person_frame, shared_tool
 
 pytestmark = pytest.mark.usefixtures('weights')
@@ -51,6 +52,16 @@ def test_without_depth_a_face_is_unchecked_and_has_no_position():
     assert (face.checked, face.position, face.covariance) == (False, None, None)
     result = Pipeline({'publish_unchecked': False}).process(frame)
     assert (result.faces, [r.filter for r in result.rejected]) == ([], ['unchecked'])
+
+
+def test_a_filter_vouches_only_if_it_says_so(monkeypatch):
+    class Zone(Filter):
+        def judge(self, candidate):
+            return Verdict.keep_if(candidate.box.x0 > 10, candidate.box.x0)
+
+    pipeline = Pipeline()
+    monkeypatch.setitem(pipeline.filters, 'zone', Zone(None))
+    assert [face.checked for face in pipeline.process(Frame(person_frame().color)).faces] == [False]
 
 
 def test_millimetres_and_metres_agree():

@@ -30,7 +30,6 @@ class Clutter(Filter[ClutterSettings]):
     """Measures how much of a ring round the head is level with it. Shoulders fill a quarter."""
 
     Settings = ClutterSettings
-    vouches = False
 
     def judge(self, candidate: Candidate) -> Verdict:
         range_m, settings = candidate.range_m, self.settings

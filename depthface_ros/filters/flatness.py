@@ -20,6 +20,7 @@ class Flatness(Filter[FlatnessSettings]):
     """Measures the standard deviation of depth over the largest region."""
 
     Settings = FlatnessSettings
+    vouches = True
 
     def judge(self, candidate: Candidate) -> Verdict:
         if candidate.largest_region is None:

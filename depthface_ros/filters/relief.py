@@ -27,6 +27,7 @@ class Relief(Filter[ReliefSettings]):
     """Measures the greater principal curvature of the face itself."""
 
     Settings = ReliefSettings
+    vouches = True
 
     def judge(self, candidate: Candidate) -> Verdict:
         range_m = candidate.range_m

@@ -18,6 +18,7 @@ class SegmentShare(Filter[SegmentShareSettings]):
     """Measures the largest region's share of the box. Holes count neither way."""
 
     Settings = SegmentShareSettings
+    vouches = True
 
     def judge(self, candidate: Candidate) -> Verdict:
         if candidate.largest_region is None:

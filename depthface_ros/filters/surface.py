@@ -33,6 +33,7 @@ class Surface(Filter[SurfaceSettings]):
     """Measures how much of the window lies on one flat or bent sheet through the face."""
 
     Settings = SurfaceSettings
+    vouches = True
 
     def judge(self, candidate: Candidate) -> Verdict:
         verdict, box = self._measure(candidate), candidate.box

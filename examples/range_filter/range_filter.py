@@ -14,7 +14,6 @@ class WithinSettings:
 
 class Within(Filter[WithinSettings]):
     Settings = WithinSettings
-    vouches = False  # Being near is no evidence against a picture.
 
     def judge(self, candidate: Candidate) -> Verdict:
         if candidate.range_m is None:
