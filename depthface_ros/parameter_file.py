@@ -1,27 +1,20 @@
 """Reading ROS parameter files and KEY=VALUE pairs without ROS."""
 
+import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from depthface_ros.errors import ConfigError
+from depthface_ros.yaml_files import MAX_DEPTH, parse_yaml, read_yaml
 
 NODE_NAME = 'depthface'
 _MARKER = 'ros__parameters'
 
 
-def read_yaml(path: Path) -> Any:
-    try:
-        # From bytes, YAML's reader follows a UTF-8 or UTF-16 byte order mark.
-        with path.open('rb') as file:
-            return yaml.safe_load(file)
-    except (OSError, yaml.YAMLError) as error:
-        raise ConfigError(f'cannot read {path}: {error}') from None
-
-
 def flattened(tree: Mapping[str, Any], prefix: str = '') -> dict[str, Any]:
+    if prefix.count('.') > MAX_DEPTH:
+        raise ConfigError(f'{prefix} is nested past the limit of {MAX_DEPTH} levels')
     flat: dict[str, Any] = {}
     for key, value in tree.items():
         if isinstance(value, Mapping):
@@ -35,10 +28,8 @@ def parse_assignment(text: str) -> tuple[str, Any]:
     name, equals, value = text.replace(':=', '=', 1).partition('=')
     if not equals:
         raise ConfigError(f'expected KEY=VALUE, as in size.max_m=0.4, but got {text!r}')
-    try:
-        return name.strip(), yaml.safe_load(value) if value.strip() else ''
-    except yaml.YAMLError as error:
-        raise ConfigError(f'cannot read the value of {name}: {error}') from None
+    source = f'the value of {name}'
+    return name.strip(), parse_yaml(os.fsencode(value), source) if value.strip() else ''
 
 
 def read_parameter_file(path: Path) -> dict[str, Any]:

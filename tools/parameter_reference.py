@@ -23,7 +23,10 @@ The node, the command line and the Python API take the same parameters.
 [config/depthface.yaml](../config/depthface.yaml) is a commented file to start from. An unknown name
 or a value out of range stops start-up, with the valid choices. A live change is checked whole, and
 then applied between frames or refused with the reason. An integer is accepted for a number. ROS
-cannot load an empty list, so write `[none]`."""
+cannot load an empty list, so write `[none]`.
+
+A YAML file that depthface reads may have 1 MB, 20,000 values, 32 levels, and aliases that stand for
+200,000 characters. Past that, or with an alias inside itself, it is refused."""
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -31,7 +32,10 @@ def read_labels(path: Path) -> dict[Path, ImageLabels]:
         raise RecordingError(f'cannot read the labels: {error}') from None
     except KeyError as error:
         raise RecordingError(f'{path} is not in COCO format: {error} is missing') from None
-    except (ValueError, TypeError, AttributeError, IndexError) as error:
+    except RecursionError:
+        raise RecordingError(f"{path} is nested too deeply: Python's limit is about "
+                             f'{sys.getrecursionlimit()} levels') from None
+    except (ValueError, TypeError, AttributeError, IndexError, OverflowError) as error:
         raise RecordingError(f'{path} is not COCO JSON: {error}') from None
 
 

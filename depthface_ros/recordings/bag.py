@@ -4,14 +4,18 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
 
-from rosbags import rosbag1, rosbag2
+from rosbags import rosbag1
 from rosbags.rosbag2.storage_mcap import zstd  # type: ignore[attr-defined]
 from rosbags.typesys import Stores, get_typestore
 from rosbags.typesys.store import Typestore
 
 from depthface_ros.recordings.base import END_OF_TIME, DamageError, Record, Recording, Topic
+from depthface_ros.recordings.mcap import Rosbag2Reader
 from depthface_ros.streams.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, TRANSFORMS
+from depthface_ros.yaml_files import check_structure
 
+# Enough for thousands of topics and split files.
+MAX_METADATA_VALUES = 200_000
 ZSTD_MAGIC = b'\x28\xb5\x2f\xfd'
 # The ROS 1 types whose fields are known to be the same in ROS 2.
 ROS1_TYPES = {name: name for name in (IMAGE, COMPRESSED_IMAGE, CAMERA_INFO, TRANSFORMS)} | {
@@ -40,7 +44,9 @@ class Bag(Recording):
     def __init__(self, path: Path) -> None:
         self.path = path
         self._is_ros1 = is_ros1(path)
-        self._reader = rosbag1.Reader(path) if self._is_ros1 else rosbag2.Reader(path)
+        if path.is_dir():
+            check_structure((path / 'metadata.yaml').read_bytes(), MAX_METADATA_VALUES)
+        self._reader = rosbag1.Reader(path) if self._is_ros1 else Rosbag2Reader(path)
         self._reader.open()
         self.start_ns, self.end_ns = self._reader.start_time, self._reader.end_time
         self.topics = {}

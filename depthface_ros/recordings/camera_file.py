@@ -8,9 +8,9 @@ import numpy as np
 from depthface_ros.boxes import Array
 from depthface_ros.errors import RecordingError
 from depthface_ros.messages.store import new_message
-from depthface_ros.parameter_file import read_yaml
 from depthface_ros.streams.calibration import is_calibrated
 from depthface_ros.streams.names import CAMERA_INFO
+from depthface_ros.yaml_files import read_yaml
 
 
 def read_camera_file(path: Path) -> Any:
@@ -23,7 +23,7 @@ def read_camera_file(path: Path) -> Any:
         value = value.get('data') if isinstance(value, dict) else value
         try:
             found = np.zeros(count or 0) if value is None else np.array(value, float).ravel()
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             raise RecordingError(f'{path}: {key} must hold numbers, not {value!r}') from None
         if len(found) != (count or min(len(found), 14)) or not np.isfinite(found).all():
             raise RecordingError(f'{path}: {key} must hold {count or "up to 14"} finite numbers '

@@ -42,10 +42,13 @@ def decode_color(message: Any) -> tuple[Array, str]:
         pixels = decode_file(_octets(message))
         channels = pixels.shape[2] if pixels.ndim == 3 else 1
         stored = message.format.rpartition(' compressed')[2].strip()
-        if channels == 1 and encoding.startswith('bayer'):
+        # image_transport names the stored encoding when it converts, which it never does for TIFF.
+        if stored not in LAYOUTS and (channels == 1 or 'tiff' in message.format):
             stored = encoding
         if stored not in LAYOUTS or LAYOUTS[stored].channels != channels:
             stored = USUAL_ENCODING.get(channels, 'bgr8')
+        if pixels.dtype == np.uint8 and stored.endswith('16'):
+            stored = f'{stored[:-2]}8'
         if LAYOUTS[stored].dtype != pixels.dtype:
             pixels = cv2.convertScaleAbs(pixels, alpha=1 / 257)
         return pixels, stored

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import pytest
 import yaml
+from rosbags.rosbag2 import storage_mcap
 
 from depthface_ros.recordings.cut_bag import storage_files
+from depthface_ros.recordings.opening import open_recording
 from support import (
     PERIOD_NS,
     START_NS,
@@ -22,6 +24,7 @@ from support import (
 
 pytestmark = pytest.mark.usefixtures('weights')
 
+MCAP_STATISTICS = 0x0B
 STAMPS = [START_NS + i * PERIOD_NS for i in range(6)]
 STYLES = ['ros1', 'kinect2_hd', 'kinect2_compressed', 'azure', 'compressed', 'compressed_float',
           'half_depth', 'projection_only', 'unregistered', 'zero_stamp', 'kinect1', 'blind']
@@ -38,6 +41,22 @@ def test_every_storage(tmp_path, storage, compression):
     assert stamps_with_depth(bag) == STAMPS
     if compression != 'FILE':
         assert stamps_with_depth(storage_files(bag)[0]) == STAMPS
+
+
+@pytest.mark.parametrize('has_statistics', [True, False])
+def test_an_mcap_with_no_message_indexes(tmp_path, monkeypatch, has_statistics):
+    close_chunk, write_record = storage_mcap.McapWriter.close_chunk, storage_mcap.write_record
+
+    def without_indexes(writer):
+        writer.chunk.msgs.clear()
+        close_chunk(writer)
+
+    monkeypatch.setattr(storage_mcap.McapWriter, 'close_chunk', without_indexes)
+    monkeypatch.setattr(storage_mcap, 'write_record', lambda file, kind, record: (
+        (has_statistics or kind != MCAP_STATISTICS) and write_record(file, kind, record)))
+    bag = write_bag(tmp_path / 'bag', camera_messages())
+    assert stamps_with_depth(bag) == stamps_with_depth(bag / 'bag.mcap') == STAMPS
+    assert open_recording(bag / 'bag.mcap').topics['/camera/rgb/image_raw'].messages == 6
 
 
 def test_a_split_humble_bag_with_no_definitions(tmp_path):

@@ -57,10 +57,22 @@ def test_every_encoding_gives_the_same_colour_in_any_region(encoding, extra):
     ('rgb8; jpeg compressed bgr8', '.jpg', BGR), ('jpeg', '.jpg', BGR),
     ('bgra8; png compressed bgr8', '.png', BGR), ('rgb8; png compressed rgb8', '.png', RAW['rgb8']),
     ('bayer_grbg8; png compressed ', '.png', RAW['bayer_grbg8']),
+    *((f'{name}; tiff compressed ', '.tiff', RAW[name])
+      for name in ('rgb8', 'bgr8', 'rgba8', 'bgra8', 'rgb16', 'bayer_rggb8')),
+    ('bayer_grbg16; png compressed ', '.png', RAW['bayer_grbg8'] * np.uint16(257)),
+    ('bayer_grbg16; png compressed ', '.png', RAW['bayer_grbg8']),
 ])
 def test_compressed_colour_is_not_swapped_twice(text, extension, pixels):
     message = compressed_message(HEADER, text, encoded(extension, pixels))
     assert np.abs(as_bgr(message) - BGR).max() <= 3
+
+
+@pytest.mark.parametrize('encoding', ['bayer_rggb8', 'bayer_grbg16', 'yuv422', 'mono16'])
+def test_an_image_that_was_stored_grey_stays_as_it_is(encoding):
+    stripes = tiled([[40, 200]])
+    message = compressed_message(HEADER, f'{encoding}; jpeg compressed mono8',
+                                 encoded('.jpg', stripes))
+    assert np.abs(as_bgr(message) - stripes[..., None]).max() <= 3
 
 
 def random_depth(seed):
