@@ -19,7 +19,8 @@ setup(
     maintainer='depthface_ros maintainers',
     python_requires='>=3.10',
     packages=find_packages(include=[NAME, f'{NAME}.*']),
-    package_data={NAME: ['py.typed', '*/*.html', '*/*.xml', 'messages/definitions/*/msg/*.msg']},
+    package_data={NAME: ['py.typed', 'offline/evaluation/*.html', 'ros/*.xml',
+                         'streams/definitions/*/msg/*.msg']},
     data_files=[
         ('share/ament_index/resource_index/packages', [f'resource/{NAME}']),
         (f'share/{NAME}', ['package.xml']),

@@ -4,7 +4,7 @@ import argparse
 import importlib
 import os
 
-from depthface_ros.models import FOLDER_VARIABLE
+from depthface_ros.detectors.models import FOLDER_VARIABLE
 from depthface_ros.ros.environment import confine_to_loopback, use_large_image_profile
 from support import SHARED
 

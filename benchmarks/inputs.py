@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from depthface_ros import Camera, Frame
-from depthface_ros.synthetic.rendering import render
-from depthface_ros.synthetic.things import person, placed, pose, room
+from depthface_ros.demo.scene.meshes import person, placed, pose, room
+from depthface_ros.demo.scene.rendering import render
 from support import PERIOD_NS, SHARED, START_NS, frames_of, shared_tool
 
 STYLES = shared_tool('make_bag').STYLES

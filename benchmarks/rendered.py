@@ -8,8 +8,8 @@ import numpy as np
 import scenes
 from benchmarks.measuring import heading, row
 from depthface_ros import Pipeline
-from depthface_ros.synthetic.rendering import render
-from depthface_ros.synthetic.things import person
+from depthface_ros.demo.scene.meshes import person
+from depthface_ros.demo.scene.rendering import render
 
 CASES = 400
 

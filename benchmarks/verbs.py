@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.inputs import VIDEOS, bag, real_frames, scratch
 from benchmarks.measuring import command, heading, row
-from depthface_ros.streams.names import IMAGE
+from depthface_ros.names import IMAGE
 from support import (
     SHARED,
     compressed_message,

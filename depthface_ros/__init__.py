@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from depthface_ros.camera import Camera, Mount
-    from depthface_ros.config import Config
+    from depthface_ros.config.config import Config
     from depthface_ros.errors import DepthfaceError
     from depthface_ros.face import Face, Rejection, Result
-    from depthface_ros.frame import Frame
-    from depthface_ros.pipeline import Pipeline
+    from depthface_ros.pipeline.pipeline import Pipeline
+    from depthface_ros.rgbd.camera import Camera, Mount
+    from depthface_ros.rgbd.frame import Frame
 
 __all__ = [
     'Camera', 'Config', 'DepthfaceError', 'Face', 'Frame', 'Mount', 'Pipeline', 'Rejection',
@@ -17,8 +17,9 @@ __all__ = [
 ]
 
 _MODULES = {
-    'Camera': 'camera', 'Mount': 'camera', 'Config': 'config', 'DepthfaceError': 'errors',
-    'Face': 'face', 'Rejection': 'face', 'Result': 'face', 'Frame': 'frame', 'Pipeline': 'pipeline',
+    'Camera': 'rgbd.camera', 'Mount': 'rgbd.camera', 'Frame': 'rgbd.frame',
+    'Config': 'config.config', 'DepthfaceError': 'errors', 'Pipeline': 'pipeline.pipeline',
+    'Face': 'face', 'Rejection': 'face', 'Result': 'face',
 }
 
 

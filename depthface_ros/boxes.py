@@ -1,10 +1,6 @@
 """Axis-aligned boxes. Pixel (0, 0) covers 0..1 on both axes."""
 
-from typing import Any, NamedTuple
-
-from numpy.typing import NDArray
-
-Array = NDArray[Any]
+from typing import NamedTuple
 
 
 class Box(NamedTuple):
@@ -52,6 +48,11 @@ class Box(NamedTuple):
 
     def contains(self, x: float, y: float) -> bool:
         return self.x0 <= x < self.x1 and self.y0 <= y < self.y1
+
+    def touches_edge_of(self, bounds: 'Box', margin: float) -> bool:
+        """Whether it comes within `margin`, a share of its longer side, of leaving `bounds`."""
+        padded = self.padded(margin * self.longer_side)
+        return padded.clipped(bounds) != padded
 
     def iou(self, other: 'Box') -> float:
         shared = self.clipped(other).area

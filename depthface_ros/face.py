@@ -5,6 +5,10 @@ from typing import NamedTuple
 
 from depthface_ros.boxes import Box
 
+#: An adult's face, from chin to hairline and from nose to ears.
+FACE_HEIGHT_M, FACE_DEPTH_M = 0.19, 0.15
+WALKING_M_PER_S = 1.5
+
 Vector = tuple[float, float, float]
 Quaternion = tuple[float, float, float, float]
 # Eyes, nose, mouth corners; of each pair, the one on the image's left comes first.

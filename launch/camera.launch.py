@@ -12,8 +12,8 @@ from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
+from depthface_ros.names import NODE_TOPICS
 from depthface_ros.ros.environment import large_image_profile
-from depthface_ros.streams.names import NODE_TOPICS
 
 CONFIG = Path(get_package_share_directory('depthface_ros'), 'config')
 PRESETS = yaml.safe_load((CONFIG / 'cameras.yaml').read_text())

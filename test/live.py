@@ -17,10 +17,10 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
-from depthface_ros.messages import store
-from depthface_ros.messages.results import TOPIC_TYPES
+from depthface_ros.names import IMAGE, NODE_TOPICS
+from depthface_ros.outputs.messages import TOPIC_TYPES
 from depthface_ros.ros.context import message_class
-from depthface_ros.streams.names import IMAGE, NODE_TOPICS
+from depthface_ros.streams import store
 from support import PERIOD_NS, START_NS, camera_messages, wait_until
 
 TYPES = TOPIC_TYPES | {'debug_image': IMAGE, '/tf': 'tf2_msgs/msg/TFMessage',

@@ -1,8 +1,7 @@
 """Rendered cases whose answer is known: each builds its parts and the face's box at a range."""
 
 from depthface_ros.boxes import Box
-from depthface_ros.synthetic.rendering import KINECT, face_box
-from depthface_ros.synthetic.things import (
+from depthface_ros.demo.scene.meshes import (
     HEAD_RADII,
     block,
     cutout,
@@ -14,6 +13,7 @@ from depthface_ros.synthetic.things import (
     room,
     torso,
 )
+from depthface_ros.demo.scene.rendering import KINECT, face_box
 
 GREY, SKIN = (150, 150, 150), (125, 150, 195)
 

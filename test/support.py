@@ -13,13 +13,13 @@ import numpy as np
 from rosbags import rosbag2
 
 from depthface_ros import Config, Pipeline
+from depthface_ros.demo.scene.meshes import person, placed, pose, room
+from depthface_ros.demo.scene.rendering import KINECT, render
 from depthface_ros.face import Detection
-from depthface_ros.messages import store
+from depthface_ros.names import CAMERA_INFO, COMPRESSED_IMAGE
 from depthface_ros.recordings.frames import FrameReader, Selection
 from depthface_ros.recordings.opening import open_recording
-from depthface_ros.streams.names import CAMERA_INFO, COMPRESSED_IMAGE
-from depthface_ros.synthetic.rendering import KINECT, render
-from depthface_ros.synthetic.things import person, placed, pose, room
+from depthface_ros.streams import store
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / 'shared'

@@ -3,7 +3,7 @@
 import json
 
 from depthface_ros import plugins
-from depthface_ros.config import all_parameters, blocks
+from depthface_ros.config.config import all_parameters, blocks
 from depthface_ros.settings import parameters_of
 
 INTRODUCTION = """\

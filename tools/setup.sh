@@ -39,7 +39,7 @@ build_messages() {
   (
     export PATH=$venv/bin:$PATH AMENT_PREFIX_PATH=$venv
     cmake -S "$source" -B "$source/build" -G Ninja -Wno-dev -DBUILD_TESTING=OFF \
-      -DPACKAGE="$1" -DDEFINITIONS="$root/depthface_ros/messages/definitions/$1" \
+      -DPACKAGE="$1" -DDEFINITIONS="$root/depthface_ros/streams/definitions/$1" \
       -DCMAKE_PREFIX_PATH="$venv" -DCMAKE_INSTALL_PREFIX="$venv" \
       -DPython3_EXECUTABLE="$venv/bin/python" && cmake --build "$source/build" --target install
   ) >"$source/log" 2>&1 || { cat "$source/log"; exit 1; }

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from depthface_ros import models
 from depthface_ros.cli import options
 from depthface_ros.cli.models import DEFAULT
+from depthface_ros.detectors import models
 from depthface_ros.errors import ModelError
 from depthface_ros.ros.environment import has_ros
 

@@ -20,8 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from depthface_ros.evaluation.report import html_report, text_report
-    from depthface_ros.evaluation.running import evaluate
+    from depthface_ros.offline.evaluation.report import html_report, text_report
+    from depthface_ros.offline.evaluation.running import evaluate
     from depthface_ros.offline.sources import files_read
     from depthface_ros.offline.staging import checked_targets, write_files
 

@@ -2,7 +2,7 @@
 
 import argparse
 
-from depthface_ros import models
+from depthface_ros.detectors import models
 from depthface_ros.errors import ConfigError
 
 DEFAULT = 'retinaface_mnet025.onnx'

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from depthface_ros.config import Config
-    from depthface_ros.recordings.frames import Selection
+from depthface_ros.names import NODE_TOPICS
 
-TOPICS = 'color', 'depth', 'color_info', 'depth_info'
+if TYPE_CHECKING:
+    from depthface_ros.config.config import Config
+    from depthface_ros.recordings.frames import Selection
 
 
 def number_from(low: float, kind: type = float) -> Callable[[str], float]:
@@ -38,8 +38,8 @@ def add_force(parser: argparse.ArgumentParser) -> None:
 
 
 def config_from(arguments: argparse.Namespace) -> 'Config':
-    from depthface_ros.config import Config
-    from depthface_ros.parameter_file import parse_assignment
+    from depthface_ros.config.config import Config
+    from depthface_ros.config.parameter_file import parse_assignment
 
     config = Config.from_file(arguments.config) if arguments.config else Config()
     return config.updated(dict(map(parse_assignment, arguments.set)))
@@ -53,7 +53,7 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
                        help='read this much of it')
     group.add_argument('--camera', type=absolute, metavar='FILE',
                        help="the colour camera's calibration, as a ROS camera.yaml")
-    for name in TOPICS:
+    for name in NODE_TOPICS:
         group.add_argument(f'--{name.replace("_", "-")}-topic', default='', metavar='TOPIC',
                            help='found automatically unless given')
 
@@ -62,5 +62,5 @@ def selection_from(arguments: argparse.Namespace, use_depth: bool = True) -> 'Se
     from depthface_ros.recordings.frames import Selection
     from depthface_ros.recordings.topics import CameraTopics
 
-    topics = CameraTopics(*(getattr(arguments, f'{name}_topic') for name in TOPICS))
+    topics = CameraTopics(**{role: vars(arguments)[f'{role}_topic'] for role in NODE_TOPICS})
     return Selection(topics, arguments.camera, use_depth, arguments.start, arguments.duration)

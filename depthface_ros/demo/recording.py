@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import yaml
 
+from depthface_ros.demo.scene.meshes import person, picture, placed, pose, room
+from depthface_ros.demo.scene.rendering import KINECT, face_box, render
 from depthface_ros.recordings.tum import UNITS_PER_MM
-from depthface_ros.synthetic.rendering import KINECT, face_box, render
-from depthface_ros.synthetic.things import person, picture, placed, pose, room
 
 RATE_HZ = 30
 WALL_M = 2.2

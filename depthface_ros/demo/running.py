@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from depthface_ros.boxes import Array
-from depthface_ros.drawing import annotated
-from depthface_ros.messages import store
-from depthface_ros.messages.results import ResultMessages
-from depthface_ros.pipeline import Pipeline
+from depthface_ros.arrays import Array
+from depthface_ros.outputs.drawing import annotated
+from depthface_ros.outputs.messages import ResultMessages
+from depthface_ros.pipeline.pipeline import Pipeline
 from depthface_ros.recordings.frames import FrameReader, Selection
 from depthface_ros.recordings.tum import TumFolder
 from depthface_ros.ros.environment import confine_to_loopback
+from depthface_ros.streams import store
 from depthface_ros.streams.decoding import decode_color
 
 

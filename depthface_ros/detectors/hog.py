@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import cv2
 
-from depthface_ros.boxes import Array, Box
+from depthface_ros.arrays import Array
+from depthface_ros.boxes import Box
 from depthface_ros.detectors.base import Detector, DetectorSettings
 from depthface_ros.errors import ConfigError
 from depthface_ros.face import Detection

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from depthface_ros.boxes import Array
+from depthface_ros.arrays import Array
 from depthface_ros.detectors.base import Detector, best_detections, corners
 from depthface_ros.detectors.network import (
     MODEL_DOC,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depthface_ros.boxes import Array
+from depthface_ros.arrays import Array
 from depthface_ros.detectors.base import THRESHOLD_DOC, Detector, best_detections, corners
 from depthface_ros.detectors.network import (
     MODEL_DOC,

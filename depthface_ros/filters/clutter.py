@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from depthface_ros.boxes import Box
-from depthface_ros.candidate import FACE_DEPTH_M, OVAL, RADIUS, Candidate
+from depthface_ros.candidate import OVAL, RADIUS, Candidate
+from depthface_ros.face import FACE_DEPTH_M
 from depthface_ros.filters.base import ABSTAIN, Filter, Verdict
 from depthface_ros.settings import setting
 

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from depthface_ros.boxes import Array
+from depthface_ros.arrays import Array
 from depthface_ros.candidate import GRID_X, GRID_Y, Candidate
 
 _X, _Y = GRID_X.ravel(), GRID_Y.ravel()

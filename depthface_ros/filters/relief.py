@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depthface_ros.candidate import FACE_DEPTH_M, RADIUS, Candidate
+from depthface_ros.candidate import RADIUS, Candidate
+from depthface_ros.face import FACE_DEPTH_M
 from depthface_ros.filters.base import ABSTAIN, Answer, Filter, Verdict
 from depthface_ros.filters.fitting import QUADRIC, curvatures, fit, offsets
 from depthface_ros.settings import setting

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from depthface_ros.boxes import Array, Box
-from depthface_ros.candidate import FACE_DEPTH_M, GRID_X, GRID_Y, Candidate
+from depthface_ros.arrays import Array
+from depthface_ros.boxes import Box
+from depthface_ros.candidate import GRID_X, GRID_Y, Candidate
+from depthface_ros.face import FACE_DEPTH_M
 from depthface_ros.filters.base import ABSTAIN, Answer, Filter, Verdict
 from depthface_ros.filters.fitting import PLANE, QUADRIC, curvatures, fit, offsets
 from depthface_ros.settings import setting

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from tqdm import tqdm
 
-from depthface_ros.config import Config
+from depthface_ros.config.config import Config
 from depthface_ros.errors import DepthfaceError
 from depthface_ros.face import Result
 from depthface_ros.offline.kinds import Kind
 from depthface_ros.offline.staging import publish, staged, writing
 from depthface_ros.offline.targets import Target
 from depthface_ros.offline.writers import BagWriter, InBackground, JsonlWriter, VideoWriter, Writer
-from depthface_ros.pipeline import Pipeline
+from depthface_ros.pipeline.pipeline import Pipeline
 from depthface_ros.recordings.base import DamageError
 from depthface_ros.recordings.frames import FrameReader, Selection
 from depthface_ros.recordings.opening import open_recording

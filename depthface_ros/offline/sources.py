@@ -4,8 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from depthface_ros import models
-from depthface_ros.config import Config
+from depthface_ros.config.config import Config
+from depthface_ros.detectors import models
 from depthface_ros.errors import RecordingError
 from depthface_ros.recordings.cut_bag import storage_files
 from depthface_ros.recordings.tum import is_tum_folder, listed_files

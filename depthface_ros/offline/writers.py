@@ -12,14 +12,13 @@ from typing import Any, Final
 import cv2
 from rosbags import rosbag2
 
-from depthface_ros.drawing import annotated
 from depthface_ros.errors import DepthfaceError
 from depthface_ros.face import Result
-from depthface_ros.frame import Frame
-from depthface_ros.messages import store
-from depthface_ros.messages.results import TOPIC_TYPES, ResultMessages
-from depthface_ros.parameter_file import NODE_NAME
-from depthface_ros.streams.names import IMAGE
+from depthface_ros.names import IMAGE, NODE_NAME
+from depthface_ros.outputs.drawing import annotated
+from depthface_ros.outputs.messages import TOPIC_TYPES, ResultMessages
+from depthface_ros.rgbd.frame import Frame
+from depthface_ros.streams import store
 
 JSONL_FORMAT = 1
 # Humble opens neither MCAP, out of the box, nor version 9.

@@ -9,10 +9,10 @@ from rosbags.rosbag2.storage_mcap import zstd  # type: ignore[attr-defined]
 from rosbags.typesys import Stores, get_typestore
 from rosbags.typesys.store import Typestore
 
+from depthface_ros.config.yaml_files import check_structure
+from depthface_ros.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, TRANSFORMS
 from depthface_ros.recordings.base import END_OF_TIME, DamageError, Record, Recording, Topic
 from depthface_ros.recordings.mcap import Rosbag2Reader
-from depthface_ros.streams.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, TRANSFORMS
-from depthface_ros.yaml_files import check_structure
 
 # Enough for thousands of topics and split files.
 MAX_METADATA_VALUES = 200_000

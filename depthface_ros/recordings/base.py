@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from depthface_ros.errors import RecordingError
-from depthface_ros.messages.store import deserialize
+from depthface_ros.streams.store import deserialize
 
 END_OF_TIME = 2**63 - 1
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from depthface_ros.boxes import Array
+from depthface_ros.arrays import Array
+from depthface_ros.config.yaml_files import read_yaml
 from depthface_ros.errors import RecordingError
-from depthface_ros.messages.store import new_message
+from depthface_ros.names import CAMERA_INFO
 from depthface_ros.streams.calibration import is_calibrated
-from depthface_ros.streams.names import CAMERA_INFO
-from depthface_ros.yaml_files import read_yaml
+from depthface_ros.streams.store import new_message
 
 
 def read_camera_file(path: Path) -> Any:

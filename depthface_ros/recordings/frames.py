@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from depthface_ros.core_settings import InputSettings
+from depthface_ros.config.core_settings import InputSettings
 from depthface_ros.errors import FrameError, RecordingError
-from depthface_ros.frame import Frame
+from depthface_ros.names import TRANSFORMS
 from depthface_ros.recordings.base import END_OF_TIME, DamageError, Recording
 from depthface_ros.recordings.camera_file import read_camera_file
 from depthface_ros.recordings.topics import CameraTopics, find_topics
 from depthface_ros.recordings.tum import TumFolder
+from depthface_ros.rgbd.frame import Frame
 from depthface_ros.streams.assembly import assemble
 from depthface_ros.streams.calibration import is_calibrated
 from depthface_ros.streams.decoding import LossyDepthError
-from depthface_ros.streams.names import TRANSFORMS
 from depthface_ros.streams.pairing import GAP_ADVICE, WIDEST_SLOP_S, Pair, Pairer, Sample
 from depthface_ros.streams.rig import Rig
 

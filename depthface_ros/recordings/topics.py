@@ -4,11 +4,11 @@ import posixpath
 import re
 from dataclasses import dataclass, fields
 
-from depthface_ros.color import LAYOUTS
 from depthface_ros.errors import RecordingError
+from depthface_ros.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE
 from depthface_ros.recordings.base import Recording
+from depthface_ros.rgbd.color import LAYOUTS
 from depthface_ros.streams.decoding import DEPTH_TYPES, encoding_of
-from depthface_ros.streams.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE
 from depthface_ros.streams.transforms import frame_name
 
 # Namespaces that name one of a camera's streams and not the camera.

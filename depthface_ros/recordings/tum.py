@@ -12,13 +12,13 @@ from typing import Any
 import cv2
 import numpy as np
 
-from depthface_ros.color import LAYOUTS, USUAL_ENCODING
 from depthface_ros.errors import FrameError, RecordingError
-from depthface_ros.messages import store
+from depthface_ros.names import CAMERA_INFO, IMAGE, NODE_TOPICS
 from depthface_ros.recordings.base import END_OF_TIME, DamageError, Record, Recording, Topic
 from depthface_ros.recordings.camera_file import read_camera_file
+from depthface_ros.rgbd.color import LAYOUTS, USUAL_ENCODING
+from depthface_ros.streams import store
 from depthface_ros.streams.decoding import decode_depth_file, decode_file
-from depthface_ros.streams.names import CAMERA_INFO, IMAGE, NODE_TOPICS
 
 COLOR, DEPTH, INFO = (f'/{NODE_TOPICS[role]}' for role in ('color', 'depth', 'color_info'))
 FRAME_ID = 'camera_rgb_optical_frame'

@@ -10,7 +10,7 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 
 from depthface_ros.face import Result
-from depthface_ros.frame import Frame
+from depthface_ros.rgbd.frame import Frame
 
 REPEAT_S = 10.0
 # A passing fault stays in the diagnostics this long, so that slow viewers see it.

@@ -8,16 +8,16 @@ from typing import Any
 
 from rclpy.node import Node
 
-from depthface_ros.config import Config
-from depthface_ros.ros.subscriptions import MatchedSubscription
-from depthface_ros.ros.synchronizer import Synchronizer
-from depthface_ros.streams.names import (
+from depthface_ros.config.config import Config
+from depthface_ros.names import (
     CAMERA_INFO,
     COMPRESSED_IMAGE,
     IMAGE,
     NODE_TOPICS,
     TRANSFORMS,
 )
+from depthface_ros.ros.subscriptions import MatchedSubscription
+from depthface_ros.ros.synchronizer import Synchronizer
 from depthface_ros.streams.pairing import Pair, Pairer, Sample
 from depthface_ros.streams.rig import Rig
 

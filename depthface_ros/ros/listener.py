@@ -10,10 +10,9 @@ from typing import Any
 import rclpy
 
 from depthface_ros.errors import DepthfaceError
-from depthface_ros.messages.results import TOPIC_TYPES
-from depthface_ros.parameter_file import NODE_NAME
+from depthface_ros.names import IMAGE, NODE_NAME
+from depthface_ros.outputs.messages import TOPIC_TYPES
 from depthface_ros.ros.context import message_class, ros_context
-from depthface_ros.streams.names import IMAGE
 
 TYPES = {'detections': TOPIC_TYPES['detections'], 'rejected': TOPIC_TYPES['rejected'],
          'debug_image': IMAGE}

@@ -7,8 +7,8 @@ from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 from rclpy.parameter import Parameter
 
 from depthface_ros.errors import DepthfaceError
-from depthface_ros.parameter_file import NODE_NAME
-from depthface_ros.pipeline import Pipeline
+from depthface_ros.names import NODE_NAME
+from depthface_ros.pipeline.pipeline import Pipeline
 from depthface_ros.ros.outputs import Outputs
 from depthface_ros.ros.parameters import declare_config
 from depthface_ros.ros.session import Session

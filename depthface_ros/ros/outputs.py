@@ -9,11 +9,11 @@ from rclpy.node import Node
 from sensor_msgs.msg import Image
 from tf2_msgs.msg import TFMessage
 
-from depthface_ros.core_settings import NodeSettings
-from depthface_ros.drawing import annotated
+from depthface_ros.config.core_settings import NodeSettings
 from depthface_ros.face import Result
-from depthface_ros.frame import Frame
-from depthface_ros.messages.results import TOPIC_TYPES, ResultMessages
+from depthface_ros.outputs.drawing import annotated
+from depthface_ros.outputs.messages import TOPIC_TYPES, ResultMessages
+from depthface_ros.rgbd.frame import Frame
 from depthface_ros.ros.context import message_class, new_message
 
 QUEUE = 20

@@ -5,7 +5,7 @@ from typing import Any
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.node import Node
 
-from depthface_ros.config import Config, all_parameters
+from depthface_ros.config.config import Config, all_parameters
 from depthface_ros.settings import Parameter
 
 

@@ -11,13 +11,13 @@ from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
 
 from depthface_ros.errors import RecordingError
-from depthface_ros.messages.store import serialize
+from depthface_ros.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, NODE_TOPICS
 from depthface_ros.recordings.base import Recording
 from depthface_ros.recordings.camera_file import read_camera_file
 from depthface_ros.recordings.frames import Selection
 from depthface_ros.recordings.topics import find_topics
 from depthface_ros.ros.context import message_class
-from depthface_ros.streams.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, NODE_TOPICS
+from depthface_ros.streams.store import serialize
 
 CLOCK_S = 0.02
 # A subscriber's other topics are matched within this long of its first.

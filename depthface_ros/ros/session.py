@@ -6,11 +6,11 @@ from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
 from depthface_ros.errors import FrameError
-from depthface_ros.pipeline import Pipeline
+from depthface_ros.pipeline.pipeline import Pipeline
 from depthface_ros.ros.diagnostics import Diagnostics
+from depthface_ros.ros.input_health import input_problems
 from depthface_ros.ros.inputs import Inputs
 from depthface_ros.ros.outputs import Outputs
-from depthface_ros.ros.silence import input_problems
 from depthface_ros.ros.worker import Worker
 from depthface_ros.streams.assembly import assemble
 from depthface_ros.streams.pairing import Pair

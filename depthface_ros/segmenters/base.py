@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from depthface_ros.boxes import Array
+from depthface_ros.arrays import Array
 from depthface_ros.plugins import Plugin
 
 S = TypeVar('S')

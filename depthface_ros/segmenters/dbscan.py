@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depthface_ros.boxes import Array
+from depthface_ros.arrays import Array
 from depthface_ros.segmenters.base import Cloud, Segmenter, one_thread
 from depthface_ros.settings import setting
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from depthface_ros.color import LAYOUTS, image_height
 from depthface_ros.errors import FrameError
-from depthface_ros.frame import Frame
+from depthface_ros.rgbd.color import LAYOUTS, image_height
+from depthface_ros.rgbd.frame import Frame
 from depthface_ros.streams.decoding import decode_color, decode_depth
 from depthface_ros.streams.pairing import Pair
 from depthface_ros.streams.rig import Rig, View

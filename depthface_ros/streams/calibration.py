@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any
 
-from depthface_ros.camera import Camera
+from depthface_ros.rgbd.camera import Camera
 
 _COEFFICIENT_COUNTS = 4, 5, 8, 12, 14
 

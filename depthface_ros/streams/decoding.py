@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from depthface_ros.boxes import Array
-from depthface_ros.color import LAYOUTS, USUAL_ENCODING
-from depthface_ros.depth.rvl import decode_rvl
+from depthface_ros.arrays import Array
 from depthface_ros.errors import FrameError
-from depthface_ros.frame import MAX_SIDE, check_size
+from depthface_ros.rgbd.color import LAYOUTS, USUAL_ENCODING
+from depthface_ros.rgbd.frame import MAX_SIDE, check_size
+from depthface_ros.streams.rvl import decode_rvl
 
 DEPTH_TYPES = {'16UC1': 'uint16', 'mono16': 'uint16', '32FC1': 'float32'}
 _DEPTH_HEADER = struct.Struct('<iff')

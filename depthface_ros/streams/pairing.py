@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from depthface_ros.core_settings import InputSettings
+from depthface_ros.config.core_settings import InputSettings
 
 WIDEST_SLOP_S = 0.5
 GAP_ADVICE = 'Raise input.slop_s or, if their clocks differ, set input.pair_by to arrival'

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from depthface_ros.camera import Camera, Mount
-from depthface_ros.core_settings import InputSettings
+from depthface_ros.config.core_settings import InputSettings
+from depthface_ros.rgbd.camera import Camera, Mount
 from depthface_ros.streams.calibration import camera_for, is_calibrated, is_rectified
 from depthface_ros.streams.transforms import Transforms, frame_name, from_pose
 

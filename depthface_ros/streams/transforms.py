@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from depthface_ros.boxes import Array
+from depthface_ros.arrays import Array
 
 
 def frame_name(frame_id: str) -> str:

@@ -9,8 +9,8 @@ import pytest
 
 from depthface_ros import Config, Pipeline, plugins
 from depthface_ros.boxes import Box
+from depthface_ros.demo.scene.meshes import portrait
 from depthface_ros.errors import ConfigError, ModelError
-from depthface_ros.synthetic.things import portrait
 from support import frames_of, opencv_yunet, person_frame
 
 FACE = Box(180, 66, 268, 174)

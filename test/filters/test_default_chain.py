@@ -7,10 +7,10 @@ import pytest
 
 import scenes
 from depthface_ros.boxes import Box
-from depthface_ros.chain import PluginLog, judge
+from depthface_ros.demo.scene.meshes import block, ellipsoid, person
+from depthface_ros.demo.scene.rendering import render, structured_light, time_of_flight
 from depthface_ros.filters.base import Answer
-from depthface_ros.synthetic.rendering import render, structured_light, time_of_flight
-from depthface_ros.synthetic.things import block, ellipsoid, person
+from depthface_ros.pipeline.chain import PluginLog, judge
 from support import cached_pipeline, candidate, frames_of
 
 SHOTS = [(0.7, time_of_flight), (1.5, structured_light), (2.5, time_of_flight),

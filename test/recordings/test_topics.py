@@ -3,9 +3,9 @@ import pytest
 import yaml
 
 from depthface_ros.errors import RecordingError
-from depthface_ros.messages import store
 from depthface_ros.recordings.opening import open_recording
 from depthface_ros.recordings.topics import CameraTopics, find_topics
+from depthface_ros.streams import store
 from support import ROOT, compressed_message, info_message, write_bag
 
 PRESETS = yaml.safe_load((ROOT / 'config/cameras.yaml').read_text())

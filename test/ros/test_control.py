@@ -3,7 +3,7 @@
 import pytest
 from rcl_interfaces.srv import DescribeParameters, GetParameters
 
-from depthface_ros.config import all_parameters
+from depthface_ros.config.config import all_parameters
 from live import LiveNode, parameters
 from support import ROOT, wait_until
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from sensor_msgs.msg import Image
 
-from depthface_ros.messages import store
+from depthface_ros.streams import store
 from live import LiveNode, parameters, stamp_of
 from support import START_NS, person_frame, wait_until
 

@@ -9,7 +9,7 @@ import pytest
 from depthface_ros import Frame
 from depthface_ros.boxes import Box
 from depthface_ros.errors import FrameError
-from depthface_ros.messages import store
+from depthface_ros.streams import store
 from depthface_ros.streams.decoding import decode_color, decode_depth
 from support import compressed_message, encode_rvl, encoded
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from depthface_ros.core_settings import InputSettings
-from depthface_ros.messages import store
+from depthface_ros.config.core_settings import InputSettings
+from depthface_ros.streams import store
 from depthface_ros.streams.pairing import MAX_IMAGES, Pairer, Sample
 from support import PERIOD_NS, START_NS
 

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from depthface_ros import Camera
-from depthface_ros.core_settings import InputSettings
-from depthface_ros.messages import store
+from depthface_ros.config.core_settings import InputSettings
+from depthface_ros.demo.scene.rendering import KINECT
+from depthface_ros.streams import store
 from depthface_ros.streams.calibration import camera_for, is_rectified
 from depthface_ros.streams.rig import Rig, View
-from depthface_ros.synthetic.rendering import KINECT
 from support import info_message, transform_message
 
 KINECT_DEPTH, OTHER_DEPTH = Camera(587, 587, 320, 240), Camera(380, 380, 320, 240)

@@ -1,0 +1,1 @@
+"""Parameters: their checks, and the files that hold them."""

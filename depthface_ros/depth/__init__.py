@@ -1,1 +1,0 @@
-"""Depth images: units, noise, compressed forms and alignment to colour."""

@@ -1,1 +1,0 @@
-"""Building ROS messages, as rclpy objects or as rosbags objects."""

@@ -1,0 +1,16 @@
+"""The ROS names of the node, its input topics and their types."""
+
+NODE_NAME = 'depthface'
+
+IMAGE = 'sensor_msgs/msg/Image'
+COMPRESSED_IMAGE = 'sensor_msgs/msg/CompressedImage'
+CAMERA_INFO = 'sensor_msgs/msg/CameraInfo'
+TRANSFORMS = 'tf2_msgs/msg/TFMessage'
+
+#: The role of each camera topic, and its name before remapping.
+NODE_TOPICS = {
+    'color': 'rgb/image_raw',
+    'depth': 'depth/image_raw',
+    'color_info': 'rgb/camera_info',
+    'depth_info': 'depth/camera_info',
+}

@@ -1,0 +1,73 @@
+"""Every threshold and combination of filters, from one whole-frame pass of the detector."""
+
+from collections.abc import Iterable
+
+from depthface_ros.face import Detection
+from depthface_ros.filters.base import Answer
+from depthface_ros.offline.evaluation.figures import Figures, FilterEffect, Score
+from depthface_ros.offline.evaluation.labels import ImageLabels
+from depthface_ros.offline.evaluation.matching import Outcome, match
+from depthface_ros.pipeline.chain import PluginLog, ask
+from depthface_ros.pipeline.pipeline import Pipeline
+from depthface_ros.rgbd.frame import Frame
+
+THRESHOLDS = 0.02, 0.2, 0.5, 0.9, 0.98
+# Each combination starts this list, so that its first rejection settles a detection for all.
+PAPER_FILTERS = 'size', 'sectors', 'flatness', 'segment_share', 'ellipse'
+COMBINATIONS = {'No filter': (), 'SIZE': ('size',), 'SIZE + SEC': ('size', 'sectors'),
+                'All five': PAPER_FILTERS}
+CONFIGURED = 'Configured filters'
+
+
+class Sweep:
+    def __init__(self, configured: Pipeline, figures: Figures) -> None:
+        self._configured, self._figures = configured, figures
+        self._paper = Pipeline(configured.config.updated(
+            {'filters': PAPER_FILTERS, 'segmenter': 'mean_shift'}), replacing=configured)
+        self._threshold: float = configured.detector.settings.threshold
+        self._thresholds = sorted({*THRESHOLDS, self._threshold})
+        figures.sweep = {str(threshold): {name: Score() for name in (*COMBINATIONS, CONFIGURED)}
+                         for threshold in self._thresholds}
+        figures.filters = {name: FilterEffect() for name in (*PAPER_FILTERS, *configured.filters)}
+
+    def add(self, frame: Frame, labels: ImageLabels) -> None:
+        found = self._configured.detector.detect(frame.bgr(), self._thresholds[0])
+        detections = [c.detection for c in self._configured.candidates(frame, found)]
+        # A filter that is in both is measured as configured, with the configured segmenter.
+        paper = self._answers(self._paper, frame, found, record=set(self._figures.filters)
+                              - set(self._configured.filters))
+        configured = self._answers(self._configured, frame, found, set(self._configured.filters))
+
+        def outcome(threshold: float, answers: Iterable[list[Answer]]) -> Outcome:
+            rejected = {i for row in answers for i, a in enumerate(row) if a is Answer.REJECT}
+            return match([d for i, d in enumerate(detections)
+                          if d.score >= threshold and i not in rejected], labels)
+
+        for threshold in self._thresholds:
+            row = self._figures.sweep[str(threshold)]
+            row[CONFIGURED].add(outcome(threshold, configured.values()))
+            for name, filters in COMBINATIONS.items():
+                row[name].add(outcome(threshold, (paper[each] for each in filters)))
+        unfiltered = outcome(self._threshold, [])
+        for name, answers in (paper | configured).items():
+            alone, effect = outcome(self._threshold, [answers]), self._figures.filters[name]
+            effect.false_removed += len(unfiltered.false) - len(alone.false)
+            effect.faces_lost += unfiltered.found - alone.found
+
+    def _answers(self, pipeline: Pipeline, frame: Frame, found: list[Detection],
+                 record: set[str]) -> dict[str, list[Answer]]:
+        """Each filter's answer for each detection; time and abstentions go to `record`'s."""
+        answers: dict[str, list[Answer]] = {name: [] for name in pipeline.filters}
+        for candidate in pipeline.candidates(frame, found):
+            log, answer = PluginLog(), Answer.ABSTAIN
+            is_counted = candidate.detection.score >= self._threshold
+            for name, plugin in pipeline.filters.items():
+                if is_counted or answer is not Answer.REJECT:
+                    answer = ask(name, plugin, candidate, log).answer
+                answers[name].append(answer)
+                if name in record and is_counted:
+                    effect = self._figures.filters[name]
+                    effect.candidates += 1
+                    effect.abstained += answer is Answer.ABSTAIN
+                    effect.seconds += log.seconds[name]
+        return answers

@@ -1,0 +1,1 @@
+"""A Result as ROS messages and as pictures."""

@@ -1,0 +1,142 @@
+"""A Result as the messages that the node publishes and an output bag holds."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from depthface_ros.boxes import Box
+from depthface_ros.face import Face, Quaternion, Result, Vector
+from depthface_ros.outputs.drawing import REJECTED_BGR, face_color, face_label, rejection_label
+from depthface_ros.streams.transforms import frame_name
+
+TOPIC_TYPES = {
+    'detections': 'vision_msgs/msg/Detection2DArray',
+    'rejected': 'vision_msgs/msg/Detection2DArray',
+    'detections_3d': 'vision_msgs/msg/Detection3DArray',
+    'markers': 'visualization_msgs/msg/MarkerArray',
+}
+NOWHERE = math.nan, math.nan, math.nan
+ORIENTATION_VARIANCE, UNKNOWN_VARIANCE = 0.25**2, 1e6
+ARROW, CUBE, SPHERE, TEXT, DELETE_ALL = 0, 1, 2, 9, 3
+
+
+class ResultMessages:
+    """`new(type_name, **fields)` makes one message. Each topic has a method of its name."""
+
+    def __init__(self, new: Callable[..., Any], fallback_frame: str) -> None:
+        self._new = new
+        self._fallback_frame = fallback_frame
+
+    def detections(self, result: Result, header: Any) -> Any:
+        return self._array_2d(header, [(face.box, face.id, self._face_hypotheses(face))
+                                       for face in result.faces])
+
+    def rejected(self, result: Result, header: Any) -> Any:
+        return self._array_2d(
+            header,
+            [
+                (r.box, '', [self._hypothesis(r.filter, r.score, r.position)])
+                for r in result.rejected
+            ],
+        )
+
+    def detections_3d(self, result: Result, header: Any) -> Any:
+        detections = [
+            self._new('vision_msgs/msg/Detection3D', header=header, id=face.id,
+                      results=self._face_hypotheses(face),
+                      bbox=self._new('vision_msgs/msg/BoundingBox3D',
+                                     center=self._pose(face.position),
+                                     size=self._xyz('Vector3', face.extent)))
+            for face in result.faces if face.position and face.extent]
+        return self._new(TOPIC_TYPES['detections_3d'], header=header, detections=detections)
+
+    def markers(self, result: Result, header: Any) -> Any:
+        header = self._framed(header)
+        markers = [self._new('visualization_msgs/msg/Marker', header=header, action=DELETE_ALL,
+                             pose=self._pose((0.0, 0.0, 0.0)))]
+
+        def add(group: str, shape: int, at: Vector, size: Vector, bgr: tuple[int, int, int],
+                turned: Quaternion | None = None, text: str = '') -> None:
+            blue, green, red = (value / 255 for value in bgr)
+            markers.append(self._new(
+                'visualization_msgs/msg/Marker', header=header, ns=group, id=len(markers),
+                type=shape, pose=self._pose(at, turned), scale=self._xyz('Vector3', size),
+                color=self._new('std_msgs/msg/ColorRGBA', r=red, g=green, b=blue, a=0.8),
+                # So that none outlives a stream that stops.
+                lifetime=self._new('builtin_interfaces/msg/Duration', sec=1), text=text))
+
+        def label(group: str, at: Vector, bgr: tuple[int, int, int], text: str) -> None:
+            add(group, TEXT, (at[0], at[1] - 0.2, at[2]), (0.0, 0.0, 0.08), bgr, text=text)
+
+        for face in result.faces:
+            if face.position and face.extent:
+                color, (width, height, _) = face_color(face), face.extent
+                add('faces', SPHERE, face.position, (width, height, width), color)
+                label('faces', face.position, color, face_label(face))
+                if face.orientation:
+                    add('faces', ARROW, face.position, (0.25, 0.015, 0.015), color,
+                        face.orientation)
+        for rejection in result.rejected:
+            if rejection.position:
+                add('rejected', CUBE, rejection.position, (0.15, 0.2, 0.02), REJECTED_BGR)
+                label('rejected', rejection.position, REJECTED_BGR, rejection_label(rejection))
+        return self._new(TOPIC_TYPES['markers'], markers=markers)
+
+    def transforms(self, result: Result, header: Any, prefix: str) -> Any:
+        return self._new('tf2_msgs/msg/TFMessage', transforms=[
+            self._new('geometry_msgs/msg/TransformStamped', header=self._framed(header),
+                      child_frame_id=f'{prefix}face_{face.id}',
+                      transform=self._new('geometry_msgs/msg/Transform',
+                                          translation=self._xyz('Vector3', face.position),
+                                          rotation=self._quaternion(face.orientation)))
+            for face in result.faces if face.position])
+
+    def _framed(self, header: Any) -> Any:
+        """tf2 and rviz2 refuse an empty frame id, or one that starts with a slash."""
+        return self._new('std_msgs/msg/Header', stamp=header.stamp,
+                         frame_id=frame_name(header.frame_id) or self._fallback_frame)
+
+    def _array_2d(self, header: Any, items: list[tuple[Box, str, list[Any]]]) -> Any:
+        detections = []
+        for box, name, results in items:
+            x, y = map(float, box.center)
+            center = self._new('vision_msgs/msg/Pose2D',
+                               position=self._new('vision_msgs/msg/Point2D', x=x, y=y))
+            bbox = self._new('vision_msgs/msg/BoundingBox2D', center=center,
+                             size_x=float(box.width), size_y=float(box.height))
+            detections.append(self._new('vision_msgs/msg/Detection2D', header=header, id=name,
+                                        results=results, bbox=bbox))
+        return self._new(TOPIC_TYPES['detections'], header=header, detections=detections)
+
+    def _face_hypotheses(self, face: Face) -> list[Any]:
+        names = ['face'] if face.checked else ['face', 'unchecked']
+        return [self._hypothesis(name, face.score, face.position, face) for name in names]
+
+    def _hypothesis(self, name: str, score: float, position: Vector | None,
+                    face: Face | None = None) -> Any:
+        covariance = np.eye(6) * UNKNOWN_VARIANCE
+        turned = face.orientation if face else None
+        if face and face.covariance:
+            covariance[:3, :3] = face.covariance
+        if turned:
+            covariance[3:, 3:] = np.eye(3) * ORIENTATION_VARIANCE
+        pose = self._new('geometry_msgs/msg/PoseWithCovariance', covariance=covariance.ravel(),
+                         pose=self._pose(position or NOWHERE, turned))
+        hypothesis = self._new('vision_msgs/msg/ObjectHypothesis', class_id=name,
+                               score=float(score))
+        return self._new('vision_msgs/msg/ObjectHypothesisWithPose', hypothesis=hypothesis,
+                         pose=pose)
+
+    def _pose(self, position: Vector, turned: Quaternion | None = None) -> Any:
+        return self._new('geometry_msgs/msg/Pose', position=self._xyz('Point', position),
+                         orientation=self._quaternion(turned))
+
+    def _xyz(self, kind: str, vector: Vector) -> Any:
+        x, y, z = map(float, vector)
+        return self._new(f'geometry_msgs/msg/{kind}', x=x, y=y, z=z)
+
+    def _quaternion(self, turned: Quaternion | None) -> Any:
+        x, y, z, w = turned or (0.0, 0.0, 0.0, 1.0)
+        return self._new('geometry_msgs/msg/Quaternion', x=x, y=y, z=z, w=w)

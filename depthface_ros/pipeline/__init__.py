@@ -1,0 +1,1 @@
+"""The steps from a Frame to a Result."""

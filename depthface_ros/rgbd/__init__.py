@@ -1,0 +1,1 @@
+"""A colour image with its depth, and the cameras that took them."""
