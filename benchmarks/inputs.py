@@ -49,7 +49,7 @@ def score(name: str, lines: list[dict[str, Any]], style: str = 'xtion') -> Count
 
 
 def rendered_frames(faces: int, style: str, count: int = 30) -> list[Frame]:
-    """Swaying people before a wall, at 30 Hz; up to 20, in rows 2 to 2.6 m away."""
+    """Swaying people in front of a wall, at 30 Hz; up to 20, in rows 2 to 2.6 m away."""
     scale, pad = STYLES[style].scale, STYLES[style].pad
     size = round(640 * scale) + 2 * pad, round(480 * scale)
     camera = Camera(525 * scale, 525 * scale, size[0] / 2, size[1] / 2)

@@ -7,7 +7,8 @@ from benchmarks.inputs import scratch
 from depthface_ros import Frame, Pipeline
 from depthface_ros.boxes import Box
 from depthface_ros.detectors.network import planar_tensor
-from depthface_ros.detectors.retinaface import MEAN_BGR
+from depthface_ros.detectors.retinaface import MEAN_BGR, RetinaFace
+from depthface_ros.detectors.yunet import YuNet
 from depthface_ros.face import Detection
 from support import opencv_yunet
 
@@ -34,5 +35,6 @@ def peers(width: int, height: int) -> dict[str, Peer]:
 
 def _on_onnxruntime(name: str, **conversion: Any) -> Peer:
     detector = Pipeline({'detector': name}).detector
+    assert isinstance(detector, RetinaFace | YuNet)
     return Peer(lambda frame: detector._network(planar_tensor(frame.bgr(), **conversion)),
                 lambda frame: detector.detect(frame.bgr(), detector.settings.threshold))

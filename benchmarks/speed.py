@@ -59,7 +59,7 @@ def compare(label: str, sets: Sets, style: str) -> None:
 
 
 def _worst_ratio(milliseconds: list[float], sets: Sets) -> float:
-    """The dearest frame, over what the whole-frame pipeline takes for it."""
+    """The slowest frame, over what the whole-frame pipeline takes for it."""
     frames = [frame for each in sets.values() for frame in each]
     worst = frames[milliseconds.index(max(milliseconds))]
     _, whole = timed(Pipeline({'search': 'full'}).process, [worst] * (ROUNDS + 1))

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from depthface_ros.errors import ConfigError
 
-S = TypeVar('S')
+S = TypeVar('S', covariant=True)
 
 KINDS = ('detectors', 'segmenters', 'filters')
 
@@ -28,8 +28,8 @@ class Plugin(Generic[S]):
 
 
 @cache
-def installed(kind: str) -> Mapping[str, type[Plugin[Any]]]:
-    found: dict[str, type[Plugin[Any]]] = {}
+def installed(kind: str) -> Mapping[str, type[Plugin[object]]]:
+    found: dict[str, type[Plugin[object]]] = {}
     for entry in sorted(entry_points(group=f'depthface_ros.{kind}'), key=lambda e: e.name):
         try:
             plugin = entry.load()

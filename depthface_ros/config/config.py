@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from depthface_ros import plugins
 from depthface_ros.config.core_settings import (
@@ -19,7 +19,9 @@ from depthface_ros.errors import ConfigError
 from depthface_ros.rgbd.noise import SensorNoise
 from depthface_ros.settings import Parameter, parameters_of
 
-# rclpy declares these itself, so they turn up in the node's parameter files.
+S = TypeVar('S')
+
+# These belong to ROS, and turn up in the node's parameter files.
 _ROS_PARAMETERS = ('use_sim_time', 'start_type_description_service', 'qos_overrides')
 
 
@@ -62,11 +64,11 @@ class Config(Mapping[str, Any]):
             elif not belongs_to_ros(name) and not (name in blocks() and value is None):
                 raise ConfigError(_unknown_parameter(name))
         self._settings = {block: self._build(block) for block in blocks()}
-        self.pipeline: PipelineSettings = self._settings['']
-        self.sensor: SensorNoise = self._settings['sensor']
-        self.tracking: TrackingSettings = self._settings['tracking']
-        self.input: InputSettings = self._settings['input']
-        self.node: NodeSettings = self._settings['node']
+        self.pipeline = self._core('', PipelineSettings)
+        self.sensor = self._core('sensor', SensorNoise)
+        self.tracking = self._core('tracking', TrackingSettings)
+        self.input = self._core('input', InputSettings)
+        self.node = self._core('node', NodeSettings)
 
     @classmethod
     def from_file(cls, path: str | Path) -> 'Config':
@@ -80,10 +82,15 @@ class Config(Mapping[str, Any]):
     def updated(self, changes: Mapping[str, Any]) -> 'Config':
         return Config({**self._values, **flattened(changes)})
 
-    def settings(self, block: str) -> Any:
+    def settings(self, block: str) -> object:
         return self._settings[block]
 
-    def _build(self, block: str) -> Any:
+    def _core(self, block: str, settings_type: type[S]) -> S:
+        settings = self._settings[block]
+        assert isinstance(settings, settings_type)
+        return settings
+
+    def _build(self, block: str) -> object:
         settings_type = blocks()[block]
         fields = parameters_of(settings_type, block)
         try:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from depthface_ros.errors import ConfigError
 from depthface_ros.settings import setting
 
+RECTIFIED_CHOICES = 'auto', 'rectified', 'raw'
+
 
 @dataclass(frozen=True)
 class PipelineSettings:
@@ -14,10 +16,11 @@ class PipelineSettings:
         'Run in order; the first that rejects a face is named. [none] runs no filters.')
     segmenter: str = setting('dbscan', 'Splits the points in a face box into regions.')
     search: str = setting(
-        'guided', 'guided lets depth and known faces say where to look; full reads every pixel, as '
-        'a detector on a GPU always does.',
+        'guided', 'guided looks only where depth and known faces say that a face can be. full '
+        'reads every pixel, as a detector on a GPU always does.',
         choices=('guided', 'full'))
-    max_range_m: float = setting(6.0, 'The guided search looks for faces out to here.', 0.5, 50)
+    max_range_m: float = setting(
+        6.0, 'The guided search looks for faces up to this far away.', 0.5, 50)
     publish_unchecked: bool = setting(
         True, 'Publish faces that depth could not tell from a picture.')
 
@@ -38,13 +41,13 @@ class TrackingSettings:
 @dataclass(frozen=True)
 class InputSettings:
     pair_by: str = setting(
-        'stamp', 'arrival ignores stamps. Images with stamp zero always pair by arrival.',
+        'stamp', 'arrival ignores stamps. Zero or repeated stamps always pair by arrival.',
         choices=('stamp', 'arrival'))
     slop_s: float = setting(
-        0.0, 'The most that paired stamps may differ. 0 follows the streams, up to 0.5 s.', 0, 60)
+        0.0, 'The most that paired stamps may differ. 0 means 0.5 s.', 0, 60)
     rectified: str = setting(
         'auto', 'rectified uses P and no distortion, raw uses K and D; auto goes by "rect" in the '
-        "topic's name.", choices=('auto', 'rectified', 'raw'))
+        "topic's name.", choices=RECTIFIED_CHOICES)
     registration: str = setting(
         'auto', 'Whether depth is already aligned to colour; auto goes by frame ids and '
         'intrinsics.', choices=('auto', 'registered', 'unregistered'))
@@ -59,10 +62,11 @@ class InputSettings:
 
 @dataclass(frozen=True)
 class NodeSettings:
-    autostart: bool = setting(True, 'Configure and activate without a lifecycle manager.')
+    autostart: bool = setting(
+        True, 'Configure and activate without a lifecycle manager. It is read only at start-up.')
     publish_tf: bool = setting(False, 'Publish a TF frame face_<id> for each face.')
     fallback_frame: str = setting(
-        'camera_rgb_optical_frame', 'For markers and TF, where the colour image names no frame.')
+        'camera_rgb_optical_frame', 'The frame of markers and TF if the colour image names none.')
     color_transport: str = setting(
         'auto', 'auto takes raw images where they are published.',
         choices=('auto', 'raw', 'compressed'))

@@ -20,7 +20,7 @@ CONTENTS = ('rgb.txt', 'depth.txt', 'camera.yaml', 'labels.json', 'rgb', 'depth'
 
 
 def write_recording(folder: Path, frames: int = 30) -> None:
-    """A person walks before a wall with a life-size poster and a giant one."""
+    """A person walks in front of a wall with a life-size poster and a giant one."""
     life_size, giant = pose((-0.85, -0.3, WALL_M - 0.004)), pose((0.72, -0.2, WALL_M - 0.01))
     fixed = [
         *room(WALL_M),

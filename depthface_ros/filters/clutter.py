@@ -1,4 +1,4 @@
-"""A doubtful detection must stand clear of what is round it, as a head does."""
+"""A doubtful detection must stand clear of what is around it, as a head does."""
 
 from dataclasses import dataclass
 
@@ -24,11 +24,11 @@ class ClutterSettings:
     sure_score: float = setting(
         0.85, 'Above this score the limit eases, until at 1 any share passes.', 0, 0.999)
     max_level: float = setting(
-        0.52, 'The greatest share of a ring round the head that may be level with the face.', 0, 1)
+        0.52, 'The greatest share of a ring around the head that may be level with the face.', 0, 1)
 
 
 class Clutter(Filter[ClutterSettings]):
-    """Measures how much of a ring round the head is level with it. Shoulders fill a quarter."""
+    """Measures how much of a ring around the head is level with it. Shoulders fill a quarter."""
 
     Settings = ClutterSettings
 

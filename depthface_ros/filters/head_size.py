@@ -6,7 +6,7 @@ from depthface_ros.candidate import Candidate
 from depthface_ros.filters.base import ABSTAIN, Filter, Verdict
 from depthface_ros.settings import require_order, setting
 
-# With less, the face itself may be the hole, and the depth that of what lies round it.
+# With less, the face itself may be the hole, and the depth that of what lies around it.
 MIN_COVERAGE = 0.6
 
 

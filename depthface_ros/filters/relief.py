@@ -1,4 +1,4 @@
-"""A face is curved, and a photo is flat even when it is cut round the head."""
+"""A face is curved, and a photo is flat even when it is cut around the head."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from depthface_ros.settings import setting
 
 MIDDLE = (RADIUS <= 0.9).ravel()
 MIDDLE_CELLS = int(MIDDLE.sum())
-# With less of the face on one smooth surface, that surface may be a book or a hand before it.
+# With less of the face on one smooth surface, that surface may be a book or a hand in front of it.
 MIN_SHARE = 0.9
 
 

@@ -59,8 +59,8 @@ class Surface(Filter[SurfaceSettings]):
         cells = INNER & (np.abs(heights) < FACE_DEPTH_M)
         if np.count_nonzero(cells) < MIN_CELLS:
             return ABSTAIN
-        # Holes count as off the surface, since a head may stand before nothing in range. Only the
-        # rate at which the face itself drops samples is excused, and half of what is out of view.
+        # Holes count as off the surface, because a head may have nothing in range behind it. We
+        # allow for the face's own share of holes, and for half of what is out of view.
         window = candidate.window_box
         in_view = window.clipped(candidate.frame.bounds).area / window.area
         expected = heights.size * (1 + in_view) / 2 * candidate.coverage

@@ -5,20 +5,29 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from enum import Enum, auto
+from typing import NamedTuple
 
 from depthface_ros.candidate import Candidate
 from depthface_ros.filters.base import ABSTAIN, Answer, Filter, Verdict
 from depthface_ros.pipeline.stale_depth import is_bare_plane_nearby
 
 
-class Judgement(NamedTuple):
-    rejected_by: str = ''
-    value: float | None = None
+class FaceState(Enum):
     #: A filter that can tell a picture from a face has kept it.
-    checked: bool = False
-    #: A filter rejected it on stale depth, which may no longer show the person.
-    overruled: bool = False
+    CHECKED = auto()
+    #: No filter rejected it, but none could rule out a picture.
+    UNCHECKED = auto()
+    #: A filter would reject it, but the depth is old and may not show the person.
+    STALE_DEPTH = auto()
+    REJECTED = auto()
+
+
+class ChainResult(NamedTuple):
+    state: FaceState
+    #: For a rejection, the filter and the value that it measured.
+    filter: str = ''
+    value: float | None = None
 
 
 @dataclass
@@ -29,7 +38,21 @@ class PluginLog:
     errors: dict[str, str] = field(default_factory=dict)
 
 
-def ask(name: str, plugin: Filter[Any], candidate: Candidate, log: PluginLog) -> Verdict:
+def run_chain(filters: Mapping[str, Filter[object]], candidate: Candidate,
+              log: PluginLog) -> ChainResult:
+    state = FaceState.UNCHECKED
+    for name, plugin in filters.items():
+        verdict = ask(name, plugin, candidate, log)
+        if rejects(verdict, candidate):
+            return ChainResult(FaceState.REJECTED, name, verdict.value)
+        if verdict.answer is Answer.REJECT:
+            return ChainResult(FaceState.STALE_DEPTH)
+        if plugin.vouches and verdict.answer is Answer.KEEP:
+            state = FaceState.CHECKED
+    return ChainResult(state)
+
+
+def ask(name: str, plugin: Filter[object], candidate: Candidate, log: PluginLog) -> Verdict:
     """One filter's verdict. A filter that raises abstains."""
     started = time.perf_counter()
     try:
@@ -43,13 +66,7 @@ def ask(name: str, plugin: Filter[Any], candidate: Candidate, log: PluginLog) ->
         log.seconds[name] += time.perf_counter() - started
 
 
-def judge(filters: Mapping[str, Filter[Any]], candidate: Candidate, log: PluginLog) -> Judgement:
-    checked = False
-    for name, plugin in filters.items():
-        verdict = ask(name, plugin, candidate, log)
-        if verdict.answer is Answer.REJECT:
-            if candidate.frame.has_stale_depth and not is_bare_plane_nearby(candidate):
-                return Judgement(overruled=True)
-            return Judgement(name, verdict.value)
-        checked |= plugin.vouches and verdict.answer is Answer.KEEP
-    return Judgement(checked=checked)
+def rejects(verdict: Verdict, candidate: Candidate) -> bool:
+    """A rejection on stale depth counts only if nobody could have moved into the box since."""
+    return verdict.answer is Answer.REJECT and (
+        not candidate.frame.has_stale_depth or is_bare_plane_nearby(candidate))

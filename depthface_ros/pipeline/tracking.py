@@ -9,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 from depthface_ros.boxes import Box
 from depthface_ros.candidate import Candidate
 from depthface_ros.face import FACE_HEIGHT_M
-from depthface_ros.pipeline.verdict_history import Evidence
+from depthface_ros.pipeline.verdict_history import VerdictHistory
 from depthface_ros.rgbd.frame import Frame
 
 # A longer silence, and the frames are unrelated.
@@ -32,7 +32,7 @@ class Track:
     speed: tuple[float, float, float] | None = None
     missed: int = 0
     id: str = ''
-    evidence: Evidence = field(default_factory=Evidence)
+    evidence: VerdictHistory = field(default_factory=VerdictHistory)
 
     def expected_box(self, stamp_ns: int) -> Box:
         seconds, (vx, vy, _) = (stamp_ns - self.seen_ns) / 1e9, self.speed or (0, 0, 0)
@@ -113,7 +113,7 @@ class Tracker:
 
     def forget_evidence(self) -> None:
         for track in self.tracks:
-            track.evidence = Evidence()
+            track.evidence = VerdictHistory()
 
     def name(self, track: Track) -> str:
         """Ids go only to tracks that are published, and are never used twice."""

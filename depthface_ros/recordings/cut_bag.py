@@ -43,5 +43,5 @@ class CutBag(Recording):
 
     def _entries(self) -> salvage.Entries:
         for file in storage_files(self.path):
-            with suppress(Exception):
+            with suppress(*salvage.DAMAGE_ERRORS):
                 yield from salvage.entries(file)

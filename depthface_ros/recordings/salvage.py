@@ -14,13 +14,19 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from rosbags.rosbag1 import reader as ros1
+from rosbags.rosbag2 import ReaderError
 from rosbags.rosbag2.storage_mcap import McapReader, zstd  # type: ignore[attr-defined]
+from rosbags.serde import SerdeError
 from rosbags.typesys.msg import normalize_msgtype
 
 from depthface_ros.recordings.bag import ROS1_TYPES, is_ros1, ros1_to_cdr, unpacked
 
 Entries = Iterator[tuple[str, str, int, bytes]]
 
+#: What the readers and decompressors raise on cut or garbled data. Anything else is our fault.
+DAMAGE_ERRORS = (ros1.ReaderError, ReaderError, SerdeError, zstd.ZstdError, sqlite3.Error,
+                 struct.error, EOFError, LookupError, MemoryError, OSError, OverflowError,
+                 RuntimeError, ValueError)
 MCAP_MAGIC_BYTES = 8
 MCAP_RECORD = struct.Struct('<BQ')
 
@@ -54,7 +60,7 @@ def _mcap_entries(path: Path) -> Entries:
             end = file.seek(following)
         reader = McapReader(path)
         reader.bio, reader.data_start, reader.data_end = file, MCAP_MAGIC_BYTES, end
-        with suppress(Exception):
+        with suppress(*DAMAGE_ERRORS):
             reader.meta_scan()
         for connection, time_ns, data in reader.messages_scan(reader.connections):
             yield connection.topic, connection.msgtype, time_ns, data

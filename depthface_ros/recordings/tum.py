@@ -1,4 +1,7 @@
-"""A folder in the TUM RGB-D layout, read as the bag that its camera would have made."""
+"""A folder in the TUM RGB-D layout, read as the bag that its camera would have made.
+
+Each image becomes a serialized message. That costs a copy, and lets all recordings share one path.
+"""
 
 import heapq
 import re

@@ -1,17 +1,21 @@
 """What a segmenter plugin implements and reads."""
 
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from types import ModuleType
+from typing import TypeVar
 
 from depthface_ros.arrays import Array
 from depthface_ros.plugins import Plugin
 
-S = TypeVar('S')
+S = TypeVar('S', covariant=True)
 
 NOISE = -1
+# Open3D's limit is one for the whole process, so two pipelines must not save it at once.
+_THREAD_LIMIT_LOCK = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -35,11 +39,12 @@ class Segmenter(Plugin[S], ABC):
 
 
 @contextmanager
-def one_thread(open3d: Any) -> Iterator[None]:
+def one_thread(open3d: ModuleType) -> Iterator[None]:
     """On a few hundred points, Open3D's thread pool costs more than the work."""
-    before = open3d.utility.get_max_threads()
-    open3d.utility.set_max_threads(1)
-    try:
-        yield
-    finally:
-        open3d.utility.set_max_threads(before)
+    with _THREAD_LIMIT_LOCK:
+        before = open3d.utility.get_max_threads()
+        open3d.utility.set_max_threads(1)
+        try:
+            yield
+        finally:
+            open3d.utility.set_max_threads(before)

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -30,8 +31,8 @@ def scores(shared):
 def test_defaults_on_real_frames(scores):
     total, by_set = scores({})
     assert total['faces'] == 241
-    assert total['found'] >= 234
-    assert total['false'] <= 5
+    assert total['found'] >= 238
+    assert total['false'] <= 2
     for name in ('bonn_walk_video', 'tum_desk_video'):
         assert by_set[name]['found'] >= 0.97 * by_set[name]['faces']
 
@@ -43,7 +44,8 @@ def test_the_published_method_on_real_frames(scores):
     sized, _ = scores({'search': 'full', 'filters': ['size']})
     assert sized['found'] == pytest.approx(235, abs=2)
     assert sized['false'] == pytest.approx(62, abs=3)
-    assert scores(Config.from_file(ROOT / 'config/paper.yaml'))[0]['found'] >= 0.9 * 241
+    paper, _ = scores(Config.from_file(ROOT / 'config/paper.yaml'))
+    assert (paper['found'], paper['false']) == pytest.approx((231, 53), abs=1)
 
 
 def test_without_depth_a_face_is_unchecked_and_has_no_position():
@@ -92,7 +94,25 @@ def test_any_size_and_any_depth_gives_a_result_and_leaves_the_input_alone(seed):
     for stamp_ns in (1, 10**7):
         result = pipeline.process(Frame(color, depth, whole.camera, stamp_ns))
         assert not result.errors
-        assert all(face.box == face.box.clipped(whole.bounds) for face in result.faces)
+
+
+@pytest.mark.parametrize('search', ['guided', 'full'])
+def test_a_box_is_cut_to_the_image(search):
+    (face,) = Pipeline({'search': search}).process(Frame(person_frame().color[:, :372])).faces
+    assert 325 < face.box.x0 < face.box.x1 <= 372
+
+
+def test_two_pipelines_in_two_threads_leave_open3d_as_it_was():
+    import open3d
+
+    def run(_):
+        pipeline = Pipeline({'segmenter': 'mean_shift'})
+        return [len(pipeline.process(person_frame()).faces) for _ in range(15)]
+
+    before = open3d.utility.get_max_threads()
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(run, 'ab')) == [[1] * 15] * 2
+    assert open3d.utility.get_max_threads() == before
 
 
 def test_the_core_and_the_help_stay_light():

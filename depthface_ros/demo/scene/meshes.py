@@ -85,7 +85,7 @@ def picture(width: float = 0.32, height: float = 0.38) -> list[Part]:
 
 
 def cutout() -> list[Part]:
-    """A life-size print cut round the head."""
+    """A life-size print cut around the head."""
     return [ellipsoid((*HEAD_RADII[:2], 0.001), (0, 0, 0.001))]
 
 

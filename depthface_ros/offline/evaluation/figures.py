@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from depthface_ros.offline.evaluation.matching import Outcome
+from depthface_ros.offline.evaluation.matching import Matches
 
 
 @dataclass
@@ -12,10 +12,10 @@ class Score:
     found: int = 0
     false: int = 0
 
-    def add(self, outcome: Outcome) -> None:
-        self.faces += outcome.found + len(outcome.missed)
-        self.found += outcome.found
-        self.false += len(outcome.false)
+    def add(self, matches: Matches) -> None:
+        self.faces += matches.found + len(matches.missed)
+        self.found += matches.found
+        self.false += len(matches.false)
 
     @property
     def detection_rate(self) -> float:

@@ -9,7 +9,7 @@ import cv2
 from depthface_ros.boxes import Box
 from depthface_ros.face import Result
 from depthface_ros.offline.evaluation.labels import ImageLabels
-from depthface_ros.offline.evaluation.matching import MIN_IOU, Outcome, is_on_picture
+from depthface_ros.offline.evaluation.matching import MIN_IOU, Matches, is_on_picture
 from depthface_ros.outputs.drawing import rejection_label
 from depthface_ros.rgbd.frame import Frame
 
@@ -30,15 +30,15 @@ class Gallery:
         self.totals: Counter[str] = Counter()
 
     def add(self, source: str, frame: Frame, result: Result, labels: ImageLabels,
-            outcome: Outcome) -> None:
+            matches: Matches) -> None:
         entries = []
-        for detection in outcome.false:
+        for detection in matches.false:
             face = next(face for face in result.faces if face.box == detection.box)
             what = 'a picture' if is_on_picture(detection, labels) else 'no labelled face'
             why = 'passed the filters' if face.checked else 'depth could not tell'
             size = f', {max(face.extent[:2]):.2f} m across' if face.extent else ''
             entries.append(('False', face.box, f'{what}; {why}; score {face.score:.2f}{size}'))
-        for missed in outcome.missed:
+        for missed in matches.missed:
             reasons = [f'rejected by {rejection_label(rejection)}' for rejection in result.rejected
                        if rejection.box.iou(missed.box) >= MIN_IOU]
             reasons.append(f'no detection fits; {missed.box.longer_side:.0f} px')

@@ -15,13 +15,13 @@ ON_IGNORED_OVERLAP = 0.3
 EYES_IN_BOX = (0.3, 0.4), (0.7, 0.4)
 
 
-class Outcome(NamedTuple):
+class Matches(NamedTuple):
     found: int
     false: list[Detection]
     missed: list[LabelledFace]
 
 
-def match(detections: Sequence[Detection], labels: ImageLabels) -> Outcome:
+def match(detections: Sequence[Detection], labels: ImageLabels) -> Matches:
     """Best score first, each takes the face that it fits best; a second on one face is false."""
     missed, false = list(labels.faces), []
     for detection in sorted(detections, key=lambda d: -d.score):
@@ -31,7 +31,7 @@ def match(detections: Sequence[Detection], labels: ImageLabels) -> Outcome:
         elif is_on_picture(detection, labels) or all(
                 detection.box.overlap(head) < ON_IGNORED_OVERLAP for head in labels.ignored):
             false.append(detection)
-    return Outcome(len(labels.faces) - len(missed), false, missed)
+    return Matches(len(labels.faces) - len(missed), false, missed)
 
 
 def is_on_picture(detection: Detection, labels: ImageLabels) -> bool:

@@ -37,13 +37,13 @@ def evaluate(paths: list[Path], config: Config) -> tuple[Figures, Gallery]:
             result = pipeline.process(frame)
             errors |= result.errors
             if image := labels.get(file.resolve()):
-                outcome = match(
+                matches = match(
                     [Detection(f.box, f.score, f.landmarks) for f in result.faces], image
                 )
-                score.add(outcome)
-                figures.pipeline.add(outcome)
+                score.add(matches)
+                figures.pipeline.add(matches)
                 figures.frames += 1
-                gallery.add(f'{path.resolve().name}/{file.name}', frame, result, image, outcome)
+                gallery.add(f'{path.resolve().name}/{file.name}', frame, result, image, matches)
                 sweep.add(frame, image)
         remarks = [*reader.remarks, *(f'{name} raised {error}' for name, error in errors.items())]
         figures.remarks += [f'{path}: {remark}' for remark in remarks]

@@ -6,8 +6,8 @@ from depthface_ros.face import Detection
 from depthface_ros.filters.base import Answer
 from depthface_ros.offline.evaluation.figures import Figures, FilterEffect, Score
 from depthface_ros.offline.evaluation.labels import ImageLabels
-from depthface_ros.offline.evaluation.matching import Outcome, match
-from depthface_ros.pipeline.chain import PluginLog, ask
+from depthface_ros.offline.evaluation.matching import Matches, match
+from depthface_ros.pipeline.chain import PluginLog, ask, rejects
 from depthface_ros.pipeline.pipeline import Pipeline
 from depthface_ros.rgbd.frame import Frame
 
@@ -38,19 +38,19 @@ class Sweep:
                               - set(self._configured.filters))
         configured = self._answers(self._configured, frame, found, set(self._configured.filters))
 
-        def outcome(threshold: float, answers: Iterable[list[Answer]]) -> Outcome:
+        def matches(threshold: float, answers: Iterable[list[Answer]]) -> Matches:
             rejected = {i for row in answers for i, a in enumerate(row) if a is Answer.REJECT}
             return match([d for i, d in enumerate(detections)
                           if d.score >= threshold and i not in rejected], labels)
 
         for threshold in self._thresholds:
             row = self._figures.sweep[str(threshold)]
-            row[CONFIGURED].add(outcome(threshold, configured.values()))
+            row[CONFIGURED].add(matches(threshold, configured.values()))
             for name, filters in COMBINATIONS.items():
-                row[name].add(outcome(threshold, (paper[each] for each in filters)))
-        unfiltered = outcome(self._threshold, [])
+                row[name].add(matches(threshold, (paper[each] for each in filters)))
+        unfiltered = matches(self._threshold, [])
         for name, answers in (paper | configured).items():
-            alone, effect = outcome(self._threshold, [answers]), self._figures.filters[name]
+            alone, effect = matches(self._threshold, [answers]), self._figures.filters[name]
             effect.false_removed += len(unfiltered.false) - len(alone.false)
             effect.faces_lost += unfiltered.found - alone.found
 
@@ -63,7 +63,9 @@ class Sweep:
             is_counted = candidate.detection.score >= self._threshold
             for name, plugin in pipeline.filters.items():
                 if is_counted or answer is not Answer.REJECT:
-                    answer = ask(name, plugin, candidate, log).answer
+                    verdict = ask(name, plugin, candidate, log)
+                    is_stale = verdict.answer is Answer.REJECT and not rejects(verdict, candidate)
+                    answer = Answer.ABSTAIN if is_stale else verdict.answer
                 answers[name].append(answer)
                 if name in record and is_counted:
                     effect = self._figures.filters[name]

@@ -1,9 +1,8 @@
 """Closer looks at leads, each dearer than the last, until the answer is plain."""
 
-from typing import Any
 
 from depthface_ros.boxes import Box
-from depthface_ros.detectors.base import Detector
+from depthface_ros.detectors.base import Detector, DetectorSettings
 from depthface_ros.face import Detection
 from depthface_ros.pipeline.search.hints import is_shaped_like_a_head
 from depthface_ros.pipeline.search.leads import Scores
@@ -18,7 +17,7 @@ GROWTH = 1.5
 
 
 class Examiner:
-    def __init__(self, detector: Detector[Any]) -> None:
+    def __init__(self, detector: Detector[DetectorSettings]) -> None:
         self._detector, self._scores = detector, Scores.of(detector)
         #: What a lead usually costs: a glance, and now and then more.
         self.pixels_a_lead = 1.5 * (GLANCE[1] * detector.best_px) ** 2

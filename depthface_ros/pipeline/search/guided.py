@@ -1,9 +1,8 @@
 """Look closely where faces just were, and now and then scan for new ones."""
 
 import math
-from typing import Any
 
-from depthface_ros.detectors.base import Detector, without_overlaps
+from depthface_ros.detectors.base import Detector, DetectorSettings, without_overlaps
 from depthface_ros.face import Detection
 from depthface_ros.pipeline.search.examining import Examiner
 from depthface_ros.pipeline.search.leads import Scores, apart
@@ -17,7 +16,7 @@ FOLLOW_MISSED_FRAMES = 2
 
 
 class GuidedSearch:
-    def __init__(self, detector: Detector[Any], max_range_m: float) -> None:
+    def __init__(self, detector: Detector[DetectorSettings], max_range_m: float) -> None:
         self._detector, self._scores = detector, Scores.of(detector)
         self._scanner, self._examiner = Scanner(detector, max_range_m), Examiner(detector)
         self._suspects: list[Detection] = []

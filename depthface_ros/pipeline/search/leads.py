@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from depthface_ros.detectors.base import Detector
+from depthface_ros.detectors.base import Detector, DetectorSettings
 from depthface_ros.face import Detection
 from depthface_ros.rgbd.frame import Frame
 
@@ -23,7 +23,7 @@ class Scores(NamedTuple):
     sure: float
 
     @classmethod
-    def of(cls, detector: Detector[Any]) -> 'Scores':
+    def of(cls, detector: Detector[DetectorSettings]) -> 'Scores':
         face = detector.settings.threshold
         hint = min(detector.hint_score, face)
         return cls(hint, math.sqrt(hint * face), face, (face + 1) / 2)

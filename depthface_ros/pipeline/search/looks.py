@@ -2,10 +2,9 @@
 
 import math
 from collections import defaultdict
-from typing import Any
 
 from depthface_ros.boxes import Box
-from depthface_ros.detectors.base import Detector
+from depthface_ros.detectors.base import Detector, DetectorSettings
 from depthface_ros.face import Detection
 from depthface_ros.pipeline.search.tiles import Tile
 from depthface_ros.rgbd.frame import Frame
@@ -17,7 +16,7 @@ REFERENCE_FOCAL_PX = 550
 SMALL_FACE = 0.45
 
 
-def look(detector: Detector[Any], frame: Frame, tiles: list[Tile],
+def look(detector: Detector[DetectorSettings], frame: Frame, tiles: list[Tile],
          threshold: float) -> list[list[Detection]]:
     """What the detector finds in each tile, in the frame's coordinates."""
     by_size = defaultdict(list)

@@ -1,8 +1,7 @@
 """Reading the planned tiles for new faces."""
 
-from typing import Any
 
-from depthface_ros.detectors.base import Detector
+from depthface_ros.detectors.base import Detector, DetectorSettings
 from depthface_ros.face import Detection
 from depthface_ros.pipeline.search.hints import could_be_a_head, is_shaped_like_a_head
 from depthface_ros.pipeline.search.leads import Scores, apart
@@ -17,7 +16,7 @@ MAX_WEAK_HINTS = 8
 
 
 class Scanner:
-    def __init__(self, detector: Detector[Any], max_range_m: float) -> None:
+    def __init__(self, detector: Detector[DetectorSettings], max_range_m: float) -> None:
         self._detector, self._scores = detector, Scores.of(detector)
         self._planner = ScanPlanner(detector.scan_px, detector.call_px, max_range_m)
 

@@ -1,13 +1,12 @@
 """Looking at a rolled face the right way up, as detectors are trained on upright ones."""
 
 import math
-from typing import Any
 
 import cv2
 import numpy as np
 
 from depthface_ros.boxes import Box
-from depthface_ros.detectors.base import Detector
+from depthface_ros.detectors.base import Detector, DetectorSettings
 from depthface_ros.face import Detection
 from depthface_ros.pipeline.search.tiles import Tile
 from depthface_ros.rgbd.frame import Frame
@@ -25,7 +24,7 @@ def roll_degrees(face: Detection) -> float:
     return math.degrees(math.atan2(across, down))
 
 
-def look_upright(detector: Detector[Any], frame: Frame, face: Detection, tile: Tile,
+def look_upright(detector: Detector[DetectorSettings], frame: Frame, face: Detection, tile: Tile,
                  threshold: float) -> list[Detection]:
     """What the detector finds in `tile` once `face` is upright; nothing if it already is."""
     roll = roll_degrees(face)
