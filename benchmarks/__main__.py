@@ -8,7 +8,8 @@ from depthface_ros.detectors.models import FOLDER_VARIABLE
 from depthface_ros.ros.environment import confine_to_loopback, use_large_image_profile
 from support import SHARED
 
-NAMES = 'speed', 'interfaces', 'verbs', 'memory', 'node', 'detectors', 'styles', 'rendered'
+NAMES = ('speed', 'interfaces', 'verbs', 'memory', 'node', 'overhead', 'detectors', 'styles',
+         'rendered')
 
 parser = argparse.ArgumentParser(prog='python -m benchmarks', description=__doc__)
 parser.add_argument('names', nargs='*', metavar='NAME', help=f'{", ".join(NAMES)}; by default all')

@@ -16,9 +16,14 @@ freenect:
   frame: camera_rgb_optical_frame
 openni2:
   color: camera/rgb/image_raw
-  depth: camera/depth/image_raw
+  depth: camera/depth/image
   color_info: camera/rgb/camera_info
   depth_info: camera/depth/camera_info
+  frame: camera_rgb_optical_frame
+openni2_cloud:
+  color: camera/rgb/image_raw
+  depth: camera/depth_registered/image_raw
+  color_info: camera/rgb/camera_info
   frame: camera_rgb_optical_frame
 kinect2_hd:
   color: kinect2/hd/image_color_rect
@@ -50,7 +55,7 @@ zed:
   color: zed/zed_node/rgb/color/rect/image
   depth: zed/zed_node/depth/depth_registered
   color_info: zed/zed_node/depth/camera_info
-  frame: zed_left_camera_optical_frame
+  frame: zed_left_camera_frame_optical
 gazebo:
   color: rgbd_camera/image
   depth: rgbd_camera/depth_image

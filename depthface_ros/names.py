@@ -14,3 +14,8 @@ NODE_TOPICS = {
     'color_info': 'rgb/camera_info',
     'depth_info': 'depth/camera_info',
 }
+
+
+def frame_name(frame_id: str) -> str:
+    """ROS 1 frame ids may start with a slash, which tf2 refuses."""
+    return frame_id.lstrip('/')

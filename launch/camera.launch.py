@@ -24,7 +24,15 @@ def nodes(context: LaunchContext) -> list[Any]:
         return str(LaunchConfiguration(name).perform(context))
 
     preset = PRESETS[given('camera')]
-    topics = {name: given(f'{role}_topic') or preset.get(role, name)
+    namespace = given('namespace') or given('camera_namespace')
+
+    def preset_topic(role: str) -> str:
+        if role in preset and (driver := given('camera_namespace').strip('/')):
+            # The driver's own argument takes the place of the first part of its topics.
+            return f'/{driver}/{preset[role].partition("/")[2]}'
+        return str(preset.get(role, NODE_TOPICS[role]))
+
+    topics = {name: given(f'{role}_topic') or preset_topic(role)
               for role, name in NODE_TOPICS.items()}
     clock = {'use_sim_time': ParameterValue(LaunchConfiguration('use_sim_time'), value_type=bool)}
     # launch_ros skips a parameter file that it cannot find, with only a warning.
@@ -32,10 +40,10 @@ def nodes(context: LaunchContext) -> list[Any]:
     frame = given('fixed_frame') or preset['frame']
     return [
         Node(package='depthface_ros', executable='depthface_node', name='depthface',
-             namespace=given('namespace'), parameters=[parameter_file, clock],
+             namespace=namespace, parameters=[parameter_file, clock],
              remappings=list(topics.items()), output='screen',
              additional_env=large_image_profile()),
-        Node(package='rviz2', executable='rviz2', namespace=given('namespace'), parameters=[clock],
+        Node(package='rviz2', executable='rviz2', namespace=namespace, parameters=[clock],
              arguments=['-d', str(CONFIG / 'depthface.rviz'), '-f', frame],
              condition=IfCondition(LaunchConfiguration('rviz'))),
     ]
@@ -46,6 +54,7 @@ def generate_launch_description() -> LaunchDescription:
         **{f'{role}_topic': ('', f"In place of the preset's {name}.")
            for role, name in NODE_TOPICS.items()},
         'namespace': ('', "Of the node, and of the preset's topics."),
+        'camera_namespace': ('', "Replaces the first part of the preset's topics."),
         'params_file': (str(CONFIG / 'depthface.yaml'), "The node's parameter file."),
         'use_sim_time': ('false', 'Follow /clock.'),
         'rviz': ('false', 'Start rviz2 too.'),

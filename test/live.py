@@ -53,14 +53,16 @@ def parameters(values):
 class LiveNode:
     """Relative topics are in a namespace of the node's own."""
 
-    def __init__(self, *arguments, outputs=('detections',)):
+    def __init__(self, *arguments, outputs=('detections',),
+                 program=('-m', 'depthface_ros.ros.main'), source=''):
         if not rclpy.ok():
             rclpy.init(args=[], signal_handler_options=rclpy.SignalHandlerOptions.NO)
         self.namespace = f'/camera_{os.getpid()}_{next(_numbers)}'
         self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115
-        path = os.pathsep.join(filter(None, [str(FAULTY_PLUGINS), os.environ.get('PYTHONPATH')]))
+        path = os.pathsep.join(filter(None, [str(source), str(FAULTY_PLUGINS),
+                                             os.environ.get('PYTHONPATH')]))
         self.process = subprocess.Popen(
-            [sys.executable, '-m', 'depthface_ros.ros.main', '--ros-args', '-r',
+            [sys.executable, *program, '--ros-args', '-r',
              f'__ns:={self.namespace}', *map(str, arguments)],
             stdout=self._log, stderr=subprocess.STDOUT, env=os.environ | {'PYTHONPATH': path})
         self.probe = rclpy.create_node('probe', namespace=self.namespace)
@@ -125,10 +127,21 @@ class LiveNode:
             if topic == '/tf_static':
                 qos.durability = DurabilityPolicy.TRANSIENT_LOCAL
             self._publishers[topic] = self.probe.create_publisher(message_class(kind), topic, qos)
-        for topic in new if wait else ():
-            assert wait_until(self._publishers[topic].get_subscription_count), topic
-        # The node replaces a subscription once it has seen the publisher's QoS.
-        time.sleep(0.4 if new and wait else 0)
+        if wait and new:
+            for topic in new:
+                assert wait_until(lambda topic=topic: self._is_matched(topic)), topic
+            # ROS cannot say when the node's side has matched too.
+            time.sleep(0.2)
+
+    def _is_matched(self, topic):
+        """The node replaces a subscription once it has seen the publisher's QoS."""
+        publisher = self._publishers[topic]
+        wanted = publisher.qos_profile
+        return publisher.get_subscription_count() and any(
+            each.node_namespace == self.namespace and each.node_name == 'depthface'
+            and each.qos_profile.durability == wanted.durability
+            and (topic in ('/tf', '/clock') or each.qos_profile.reliability == wanted.reliability)
+            for each in self.probe.get_subscriptions_info_by_topic(topic))
 
     def unplug_camera(self):
         while self._publishers:
@@ -156,14 +169,21 @@ class LiveNode:
         self.advertise(entries, reliable)
         self.heard['detections'].clear()
         self.play(entries)
-        return self.settled(sum(topic.endswith('rgb/image_raw') for topic, _, _ in entries))
+        colors = [stamp_of(message) for topic, _, message in entries
+                  if topic.endswith('rgb/image_raw')]
+        heard = self.heard['detections']
+        # The newest frame is never dropped, so its result is the last.
+        is_unique = colors.count(colors[-1]) == 1
+        assert not is_unique or wait_until(
+            lambda: heard and stamp_of(heard[-1]) == colors[-1]), self.log
+        return list(heard) if is_unique else self.settled(len(colors))
 
-    def settled(self, count):
+    def settled(self, count, quiet_s=3.0):
         """The detections so far, once there are this many or no more come."""
         heard, before = self.heard['detections'], -1
         while before < len(heard) < count:
             before = len(heard)
-            wait_until(lambda before=before: len(heard) > before, 0.8)
+            wait_until(lambda before=before: len(heard) > before, quiet_s)
         return list(heard)
 
     def status(self, wanted='', seconds=8):
@@ -175,13 +195,16 @@ class LiveNode:
         assert found, f'no diagnostics say {wanted!r}: {self.log}'
         return found[0].message, {value.key: float(value.value) for value in found[0].values}
 
-    def call(self, service, name, **fields):
+    def request(self, service, name, **fields):
         if name not in self._clients:
             self._clients[name] = self.probe.create_client(service, f'depthface/{name}')
             assert self._clients[name].wait_for_service(60), self.log
             # The answer is lost if the node has not yet discovered the client.
             time.sleep(0.3)
-        answer = self._clients[name].call_async(service.Request(**fields))
+        return self._clients[name].call_async(service.Request(**fields))
+
+    def call(self, service, name, **fields):
+        answer = self.request(service, name, **fields)
         assert wait_until(answer.done), self.log
         return answer.result()
 

@@ -4,6 +4,7 @@ import importlib
 import json
 import sys
 import time
+from dataclasses import replace
 from functools import cache
 from itertools import cycle
 from pathlib import Path
@@ -20,6 +21,7 @@ from depthface_ros.names import CAMERA_INFO, COMPRESSED_IMAGE
 from depthface_ros.recordings.frames import FrameReader, Selection
 from depthface_ros.recordings.opening import open_recording
 from depthface_ros.streams import store
+from depthface_ros.streams.pairing import Sample
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / 'shared'
@@ -79,6 +81,11 @@ def info_message(header=None, camera=KINECT, size=(640, 480), **fields):
     return store.new_message(CAMERA_INFO, header=header or store.header(1, 'rgb'), **values)
 
 
+def sample(stamp_ns, arrival_ns=0):
+    image = store.image(store.header(int(stamp_ns), ''), np.zeros((1, 1), np.uint8), 'mono8')
+    return Sample(image, int(arrival_ns))
+
+
 def compressed_message(header, text, data):
     return store.new_message(COMPRESSED_IMAGE, header=header, format=text,
                              data=np.frombuffer(data, np.uint8))
@@ -88,9 +95,9 @@ def encoded(extension, pixels):
     return cv2.imencode(extension, pixels)[1].tobytes()
 
 
-def transform_message(parent, child, xyz, quaternion=(0, 0, 0, 1)):
+def transform_message(parent, child, xyz, quaternion=(0, 0, 0, 1), stamp_ns=1):
     stamped = store.new_message('geometry_msgs/msg/TransformStamped',
-                                header=store.header(1, parent), child_frame_id=child)
+                                header=store.header(int(stamp_ns), parent), child_frame_id=child)
     move, turn = stamped.transform.translation, stamped.transform.rotation
     (move.x, move.y, move.z), (turn.x, turn.y, turn.z, turn.w) = xyz, quaternion
     return store.new_message('tf2_msgs/msg/TFMessage', transforms=[stamped])
@@ -111,6 +118,12 @@ def video_messages(frames, count, prefix='/camera', start_ns=START_NS, frame_id=
         yield f'{prefix}/rgb/image_raw', time_ns, store.image(header, frame.color, frame.encoding)
         yield f'{prefix}/depth/image_raw', time_ns, store.image(
             header, frame.depth, '16UC1' if frame.depth.dtype == np.uint16 else '32FC1')
+
+
+def with_coarse_stamps(entries, tick_ns):
+    """As a slow simulation clock or a driver with whole seconds stamps them."""
+    return [(topic, at, replace(message, header=store.header(at // tick_ns * tick_ns, 'rgb')))
+            for topic, at, message in entries]
 
 
 def write_bag(path, entries, storage='MCAP', compression='NONE'):

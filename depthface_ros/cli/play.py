@@ -42,8 +42,8 @@ def main(arguments: argparse.Namespace) -> int:
 
 
 def _describe(recording: 'Recording', arguments: argparse.Namespace) -> None:
+    from depthface_ros.names import frame_name
     from depthface_ros.recordings.topics import find_topics
-    from depthface_ros.streams.transforms import frame_name
 
     topics = find_topics(recording, options.selection_from(arguments).topics)
     first = next(recording.opening_messages(topics.color), None)

@@ -94,7 +94,7 @@ class BagWriter(Writer):
     def write(self, frame: Frame, header: Any, result: Result) -> None:
         for name, connection in self._connections.items():
             if name in TOPIC_TYPES:
-                message = getattr(self._messages, name)(result, header)
+                message = self._messages.builders[name](result, header)
             else:
                 message = store.image(header, annotated(frame, result), 'bgr8')
             self._bag.write(connection, result.stamp_ns, store.serialize(message))

@@ -4,12 +4,10 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from depthface_ros.boxes import Box
 from depthface_ros.face import Face, Quaternion, Result, Vector
+from depthface_ros.names import frame_name
 from depthface_ros.outputs.drawing import REJECTED_BGR, face_color, face_label, rejection_label
-from depthface_ros.streams.transforms import frame_name
 
 TOPIC_TYPES = {
     'detections': 'vision_msgs/msg/Detection2DArray',
@@ -18,16 +16,21 @@ TOPIC_TYPES = {
     'markers': 'visualization_msgs/msg/MarkerArray',
 }
 NOWHERE = math.nan, math.nan, math.nan
+UNTURNED = 0.0, 0.0, 0.0, 1.0
 ORIENTATION_VARIANCE, UNKNOWN_VARIANCE = 0.25**2, 1e6
 ARROW, CUBE, SPHERE, TEXT, DELETE_ALL = 0, 1, 2, 9, 3
 
 
 class ResultMessages:
-    """`new(type_name, **fields)` makes one message. Each topic has a method of its name."""
+    """`new(type_name, **fields)` makes one message."""
 
     def __init__(self, new: Callable[..., Any], fallback_frame: str) -> None:
         self._new = new
         self._fallback_frame = fallback_frame
+        #: What makes the message for each of TOPIC_TYPES.
+        self.builders: dict[str, Callable[[Result, Any], Any]] = {
+            'detections': self.detections, 'rejected': self.rejected,
+            'detections_3d': self.detections_3d, 'markers': self.markers}
 
     def detections(self, result: Result, header: Any) -> Any:
         return self._array_2d(header, [(face.box, face.id, self._face_hypotheses(face))
@@ -98,16 +101,16 @@ class ResultMessages:
         return self._new('std_msgs/msg/Header', stamp=header.stamp,
                          frame_id=frame_name(header.frame_id) or self._fallback_frame)
 
+    # rclpy builds a default for every field, even one that is given. So these fill the defaults in.
     def _array_2d(self, header: Any, items: list[tuple[Box, str, list[Any]]]) -> Any:
         detections = []
         for box, name, results in items:
-            x, y = map(float, box.center)
-            center = self._new('vision_msgs/msg/Pose2D',
-                               position=self._new('vision_msgs/msg/Point2D', x=x, y=y))
-            bbox = self._new('vision_msgs/msg/BoundingBox2D', center=center,
-                             size_x=float(box.width), size_y=float(box.height))
-            detections.append(self._new('vision_msgs/msg/Detection2D', header=header, id=name,
-                                        results=results, bbox=bbox))
+            detection = self._new('vision_msgs/msg/Detection2D', header=header, id=name,
+                                  results=results)
+            bbox = detection.bbox
+            bbox.center.position.x, bbox.center.position.y = map(float, box.center)
+            bbox.size_x, bbox.size_y = float(box.width), float(box.height)
+            detections.append(detection)
         return self._new(TOPIC_TYPES['detections'], header=header, detections=detections)
 
     def _face_hypotheses(self, face: Face) -> list[Any]:
@@ -116,27 +119,33 @@ class ResultMessages:
 
     def _hypothesis(self, name: str, score: float, position: Vector | None,
                     face: Face | None = None) -> Any:
-        covariance = np.eye(6) * UNKNOWN_VARIANCE
+        result = self._new('vision_msgs/msg/ObjectHypothesisWithPose')
+        result.hypothesis.class_id, result.hypothesis.score = name, float(score)
         turned = face.orientation if face else None
+        _fill_pose(result.pose.pose, position or NOWHERE, turned)
+        covariance = result.pose.covariance
+        covariance[::7] = UNKNOWN_VARIANCE
         if face and face.covariance:
-            covariance[:3, :3] = face.covariance
+            covariance.reshape(6, 6)[:3, :3] = face.covariance
         if turned:
-            covariance[3:, 3:] = np.eye(3) * ORIENTATION_VARIANCE
-        pose = self._new('geometry_msgs/msg/PoseWithCovariance', covariance=covariance.ravel(),
-                         pose=self._pose(position or NOWHERE, turned))
-        hypothesis = self._new('vision_msgs/msg/ObjectHypothesis', class_id=name,
-                               score=float(score))
-        return self._new('vision_msgs/msg/ObjectHypothesisWithPose', hypothesis=hypothesis,
-                         pose=pose)
+            covariance[21::7] = ORIENTATION_VARIANCE
+        return result
 
     def _pose(self, position: Vector, turned: Quaternion | None = None) -> Any:
-        return self._new('geometry_msgs/msg/Pose', position=self._xyz('Point', position),
-                         orientation=self._quaternion(turned))
+        pose = self._new('geometry_msgs/msg/Pose')
+        _fill_pose(pose, position, turned)
+        return pose
 
     def _xyz(self, kind: str, vector: Vector) -> Any:
         x, y, z = map(float, vector)
         return self._new(f'geometry_msgs/msg/{kind}', x=x, y=y, z=z)
 
     def _quaternion(self, turned: Quaternion | None) -> Any:
-        x, y, z, w = turned or (0.0, 0.0, 0.0, 1.0)
+        x, y, z, w = turned or UNTURNED
         return self._new('geometry_msgs/msg/Quaternion', x=x, y=y, z=z, w=w)
+
+
+def _fill_pose(pose: Any, position: Vector, turned: Quaternion | None) -> None:
+    point, rotation = pose.position, pose.orientation
+    point.x, point.y, point.z = map(float, position)
+    rotation.x, rotation.y, rotation.z, rotation.w = turned or UNTURNED

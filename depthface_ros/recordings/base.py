@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -47,10 +48,12 @@ class Recording(ABC):
         except Exception as error:
             raise DamageError(f'a message on {record.topic} is damaged: {error}') from None
 
-    def opening_messages(self, topic: str, stop_ns: int = END_OF_TIME) -> Iterator[Any]:
-        """For looking ahead. Damage ends it quietly, as the real pass will meet and report it."""
-        try:
-            for record in self.records([topic], stop_ns=stop_ns):
-                yield self.message(record)
-        except DamageError:
-            return
+    def opening_records(self, topics: Collection[str],
+                        stop_ns: int = END_OF_TIME) -> Iterator[Record]:
+        """For looking ahead. Damage ends it quietly, because the real pass will report it."""
+        with suppress(DamageError):
+            yield from self.records(topics, stop_ns=stop_ns) if topics else ()
+
+    def opening_messages(self, topic: str) -> Iterator[Any]:
+        with suppress(DamageError):
+            yield from map(self.message, self.opening_records([topic]))

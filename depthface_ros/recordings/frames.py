@@ -8,10 +8,9 @@ from typing import Any
 
 from depthface_ros.config.core_settings import InputSettings
 from depthface_ros.errors import FrameError, RecordingError
-from depthface_ros.names import TRANSFORMS
 from depthface_ros.recordings.base import END_OF_TIME, DamageError, Recording
 from depthface_ros.recordings.camera_file import read_camera_file
-from depthface_ros.recordings.topics import CameraTopics, find_topics
+from depthface_ros.recordings.topics import CameraTopics, find_topics, transform_topics
 from depthface_ros.recordings.tum import TumFolder
 from depthface_ros.rgbd.frame import Frame
 from depthface_ros.streams.assembly import assemble
@@ -50,18 +49,12 @@ class FrameReader:
         self._recording = recording
         self._span_ns = selection.span_ns(recording)
         self._pairer = Pairer(settings)
-        self._rig = Rig(settings)
         self.topics = topics = find_topics(recording, selection.topics)
         self._depth_topic = topics.depth if selection.use_depth else ''
-        self._rig.topics = {'color': topics.color, 'depth': topics.depth}
-        self._info_streams = {
-            topic: stream
-            for topic, stream in (
-                (topics.depth_info, 'depth'),
-                ('' if selection.camera_file else topics.color_info, 'color'),
-            )
-            if topic
-        }
+        self._rig = Rig(settings, {'color': topics.color, 'depth': topics.depth})
+        infos = {topics.depth_info: 'depth',
+                 '' if selection.camera_file else topics.color_info: 'color'}
+        self._info_streams = {topic: stream for topic, stream in infos.items() if topic}
         #: What the user should know of how depth was used, with the frames that it concerns.
         self.remarks: Counter[str] = Counter()
         self._malformed: list[str] = []
@@ -88,13 +81,12 @@ class FrameReader:
         for topic, stream in self._info_streams.items():
             if info := next(filter(is_calibrated, recording.opening_messages(topic)), None):
                 self._rig.add_info(stream, info)
-        if 'depth' in self._rig.infos:
-            names = [name for name, topic in recording.topics.items() if topic.type == TRANSFORMS]
-            for name in sorted(names, key=lambda name: name.endswith('_static')):
-                stop_ns = self._span_ns[0] + TF_LOOK_AHEAD_NS
-                for message in recording.opening_messages(
-                        name, END_OF_TIME if name.endswith('_static') else stop_ns):
-                    self._rig.transforms.add(message)
+        if self._rig.has_info('depth'):
+            transforms, tf = self._rig.transforms, transform_topics(recording, self.topics.color)
+            for record in recording.opening_records(tf.static):
+                transforms.add_static(record.cdr)
+            for record in recording.opening_records(tf.moving, self._span_ns[0] + TF_LOOK_AHEAD_NS):
+                transforms.add(record.cdr, record.time_ns)
 
     def _require_depth(self) -> None:
         is_folder = isinstance(self._recording, TumFolder)
@@ -102,7 +94,7 @@ class FrameReader:
             missing = 'no depth.txt with images' if is_folder else (
                 f'no depth topic for {self.topics.color}; name one with --depth-topic')
             raise RecordingError(f'found {missing}. To go on from colour alone, add --no-depth')
-        if 'color' not in self._rig.infos:
+        if not self._rig.has_info('color'):
             missing = 'no camera.yaml' if is_folder else (
                 f'only zeros in {self.topics.color_info}' if self.topics.color_info else
                 f'no camera_info for {self.topics.color} (--color-info-topic names one)')
@@ -132,20 +124,19 @@ class FrameReader:
                 if record.topic in self._info_streams:
                     self._rig.add_info(self._info_streams[record.topic], sample.message)
                 elif record.topic == self._depth_topic:
-                    yield from self._pairer.add_depth(sample)
+                    self._pairer.add_depth(sample)
                 elif start_ns <= record.time_ns < stop_ns:
-                    yield from (
-                        self._pairer.add_color(sample) if self._depth_topic else [Pair(sample)]
-                    )
+                    self._pairer.add_color(sample)
+                yield from self._pairer.take() if self._depth_topic else self._pairer.take_all()
         except DamageError:
-            yield from self._pairer.release_all()
+            yield from self._pairer.take_all()
             raise
-        yield from self._pairer.release_all()
+        yield from self._pairer.take_all()
 
     def _frame(self, pair: Pair) -> Frame | None:
         at = f'At {(pair.color.arrival_ns - self._recording.start_ns) / 1e9:.2f} s on'
         try:
-            frame, remark, depth_error = assemble(pair, self._rig)
+            frame, remark, depth_error = assemble(pair, self._rig.calibration(pair))
         except FrameError as error:
             self._malformed.append(f'{at} {self.topics.color}: {error}')
             return None

@@ -3,13 +3,13 @@
 import posixpath
 import re
 from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 from depthface_ros.errors import RecordingError
-from depthface_ros.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE
+from depthface_ros.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, TRANSFORMS, frame_name
 from depthface_ros.recordings.base import Recording
 from depthface_ros.rgbd.color import LAYOUTS
 from depthface_ros.streams.decoding import DEPTH_TYPES, encoding_of
-from depthface_ros.streams.transforms import frame_name
 
 # Namespaces that name one of a camera's streams and not the camera.
 _STREAM = re.compile(r'(/(rgb|colou?r|rect|raw|[hs]d|qhd|depth(_registered|_to_rgb|_raw)?'
@@ -88,6 +88,20 @@ def find_topics(recording: Recording, chosen: CameraTopics) -> CameraTopics:
     if not chosen.depth_info and depth_info == color_info:
         depth_info = ''
     return CameraTopics(color.topic, depth.topic if depth else '', color_info, depth_info)
+
+
+class TransformTopics(NamedTuple):
+    static: list[str]
+    moving: list[str]
+
+
+def transform_topics(recording: Recording, color_topic: str) -> TransformTopics:
+    """Two robots in one bag may use the same frame names, so the camera's own TF is preferred."""
+    names = [name for name, topic in recording.topics.items() if topic.type == TRANSFORMS]
+    names = [name for name in names
+             if color_topic.startswith(f'{name.rpartition("/")[0]}/')] or names
+    return TransformTopics([name for name in names if name.endswith('_static')],
+                           [name for name in names if not name.endswith('_static')])
 
 
 def _survey(recording: Recording) -> tuple[dict[str, _Stream], dict[str, str]]:

@@ -11,6 +11,7 @@ from rclpy.node import Node
 
 from depthface_ros.face import Result
 from depthface_ros.rgbd.frame import Frame
+from depthface_ros.ros.qos import QosOverrides
 
 REPEAT_S = 10.0
 # A passing fault stays in the diagnostics this long, so that slow viewers see it.
@@ -26,11 +27,11 @@ class _Period:
 
 
 class Diagnostics:
-    """The worker thread records; the executor's thread publishes."""
+    """The worker's thread records, and the receiver's thread publishes."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, overrides: QosOverrides) -> None:
         self._node = node
-        self._publisher = node.create_publisher(DiagnosticArray, '/diagnostics', 10)
+        self._publisher = overrides.create_publisher(node, DiagnosticArray, '/diagnostics', 10)
         self._lock = threading.Lock()
         self._period = _Period()
         self._totals: Counter[str] = Counter(results=0, faces=0, malformed=0)
@@ -44,8 +45,10 @@ class Diagnostics:
             self._period.last_frame = frame
             for name, seconds in result.seconds.items():
                 self._period.filter_seconds[name] += seconds
-            self._totals.update(results=1, faces=len(result.faces))
-            self._totals.update(f'rejected by {rejection.filter}' for rejection in result.rejected)
+            self._totals['results'] += 1
+            self._totals['faces'] += len(result.faces)
+            for rejection in result.rejected:
+                self._totals[f'rejected by {rejection.filter}'] += 1
         for name, error in result.errors.items():
             self.fault(f'plugin {name}', f'the plugin {name} raised {error}, and abstains')
 

@@ -8,8 +8,10 @@ from pathlib import Path
 from depthface_ros.errors import DepthfaceError
 
 PROFILE = Path(__file__).with_name('fastdds_large_images.xml')
-# Jazzy and earlier read the first name, later distributions the second.
+# Jazzy and earlier read the first name. Later distributions read the second, and warn of the first.
 PROFILE_VARIABLES = 'FASTRTPS_DEFAULT_PROFILES_FILE', 'FASTDDS_DEFAULT_PROFILES_FILE'
+# Our profile would add shared memory, whatever this asks for.
+TRANSPORTS_VARIABLE = 'FASTDDS_BUILTIN_TRANSPORTS'
 
 
 def has_ros() -> bool:
@@ -23,10 +25,14 @@ def require_ros(what: str) -> None:
 
 
 def large_image_profile() -> dict[str, str]:
-    """The variables that select our Fast DDS profile, unless the user has one."""
-    if any(os.environ.get(name) for name in PROFILE_VARIABLES):
+    """The variables that select our Fast DDS profile, unless the user has set up Fast DDS."""
+    if any(os.environ.get(name) for name in (*PROFILE_VARIABLES, TRANSPORTS_VARIABLE)):
         return {}
-    return dict.fromkeys(PROFILE_VARIABLES, str(PROFILE))
+    old, new = PROFILE_VARIABLES
+    distribution = os.environ.get('ROS_DISTRO')
+    if not distribution:
+        return {old: str(PROFILE), new: str(PROFILE)}
+    return {old if distribution in ('humble', 'iron', 'jazzy') else new: str(PROFILE)}
 
 
 def use_large_image_profile() -> None:
@@ -38,7 +44,8 @@ def confine_to_loopback() -> None:
     taken = os.environ.get('ROS_DOMAIN_ID')
     os.environ['ROS_DOMAIN_ID'] = random.choice([str(n) for n in range(50, 101) if str(n) != taken])
     os.environ['ROS_AUTOMATIC_DISCOVERY_RANGE'] = 'LOCALHOST'
-    for name in ('ROS_STATIC_PEERS', 'ROS_DISCOVERY_SERVER', *PROFILE_VARIABLES):
+    for name in ('ROS_STATIC_PEERS', 'ROS_DISCOVERY_SERVER', TRANSPORTS_VARIABLE,
+                 *PROFILE_VARIABLES):
         os.environ.pop(name, None)
     if os.environ.get('ROS_DISTRO') == 'humble':
         os.environ['ROS_LOCALHOST_ONLY'] = '1'

@@ -23,18 +23,18 @@ def input_problems(node: Node, inputs: Inputs, started_s: float) -> dict[str, st
     for role in ('color', 'depth'):
         if now_s - inputs.heard_s.get(role, started_s) > SILENT_S:
             problems[role] = _missing(node, inputs, role)
-    if 'color' not in inputs.rig.infos:
+    if not inputs.is_calibrated:
         problems['color_info'] = _missing(node, inputs, 'color_info')
-    if not problems and (gap_s := inputs.pairer.unpaired_gap_s):
+    if not problems and (gap_s := inputs.unpaired_gap_s):
         problems['stamps'] = (f'colour and depth stamps are {gap_s:.3f} s apart, so depth is '
                               f'unused. {GAP_ADVICE}')
     return problems
 
 
 def _missing(node: Node, inputs: Inputs, role: str) -> str:
-    subscription = inputs.subscriptions[role]
+    subscription = inputs.by_role[role]
     topic, consequence = subscription.topic, _CONSEQUENCE[role]
-    if role == 'color_info' and inputs.counts[role]:
+    if role == 'color_info' and subscription.messages:
         return f'{topic} holds only zeros{consequence}. Calibrate the camera'
     if subscription.has_publisher:
         return (f'nothing arrives on {topic}{consequence}, though it has a publisher. If that is '

@@ -1,77 +1,140 @@
-"""The node's subscriptions, which feed the rig and the pairing."""
+"""The node's inputs, which feed the rig and the pairing. Only the Receiver's thread uses them."""
 
 import time
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from rclpy.node import Node
+from rclpy.serialization import deserialize_message
 
 from depthface_ros.config.config import Config
-from depthface_ros.names import (
-    CAMERA_INFO,
-    COMPRESSED_IMAGE,
-    IMAGE,
-    NODE_TOPICS,
-    TRANSFORMS,
-)
-from depthface_ros.ros.subscriptions import MatchedSubscription
+from depthface_ros.errors import ConfigError
+from depthface_ros.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, NODE_TOPICS, TRANSFORMS
+from depthface_ros.ros.context import message_class
+from depthface_ros.ros.qos import QosOverrides
+from depthface_ros.ros.subscriptions import Input, Kind
 from depthface_ros.ros.synchronizer import Synchronizer
+from depthface_ros.streams.alignment import Calibration
 from depthface_ros.streams.pairing import Pair, Pairer, Sample
 from depthface_ros.streams.rig import Rig
 
+IMAGES = Kind((IMAGE, COMPRESSED_IMAGE))
+INFO = Kind((CAMERA_INFO,), raw=True, may_latch=True)
+TF = Kind((TRANSFORMS,), queue=400, raw=True, may_lose=True)
+TF_STATIC = Kind((TRANSFORMS,), queue=100, raw=True, may_latch=True, always_latched=True)
 # On a depth topic, /compressed is JPEG unless the driver is kinect2_bridge, so it comes last.
 TRANSPORTS = {'color': ('raw', 'compressed'), 'depth': ('raw', 'compressedDepth', 'compressed')}
-DEPTH_INFO_WAIT_S = 1.0
+# While frames flow, the publishers are looked up only this often.
+CALM_REFRESH_S = 1.0
+# A serialized CameraInfo starts with CDR's header and the stamp.
+_INFO_STAMP_END = 12
 
 
 class Inputs:
-    def __init__(self, node: Node, config: Config, submit: Callable[[list[Pair]], None]) -> None:
-        self.rig, self.pairer = Rig(config.input), Pairer(config.input)
-        self.rig.has_waited = False
-        #: Messages so far, and when the last came, for each input.
-        self.counts: Counter[str] = Counter()
+    def __init__(self, node: Node, config: Config, overrides: QosOverrides,
+                 submit: Callable[[Pair, Calibration], None]) -> None:
+        self._submit, self._config = submit, config
+        self._pairer = Pairer(config.input)
+        self._synchronizer = Synchronizer(self._pairer)
+        self._last_info: dict[str, bytes] = {}
+        self._refreshed_s = -CALM_REFRESH_S
+        self._counts_at_tick: dict[str, int] = {}
+        #: When the last 'color' and 'depth' images came.
         self.heard_s: dict[str, float] = {}
-        self._config, self._submit = config, submit
-        self._synchronizer = Synchronizer(self.pairer)
-        self._first_depth_s: float | None = None
-        self.subscriptions = {
-            role: MatchedSubscription(
-                node, name, [IMAGE, COMPRESSED_IMAGE] if role in TRANSPORTS else [CAMERA_INFO],
-                partial(self._receive, role), may_latch=role not in TRANSPORTS)
-            for role, name in NODE_TOPICS.items()}
-        self.subscriptions['tf'] = MatchedSubscription(
-            node, '/tf_static', [TRANSFORMS], self.rig.transforms.add, may_latch=True)
-        self.rig.topics = {role: self.subscriptions[role].topic for role in TRANSPORTS}
-        self.tick()
+        roles: dict[str, tuple[str, Kind, Callable[[Any], None]]] = {
+            'color': (NODE_TOPICS['color'], IMAGES, self._on_color),
+            'depth': (NODE_TOPICS['depth'], IMAGES, self._on_depth),
+            'color_info': (NODE_TOPICS['color_info'], INFO, partial(self._on_info, 'color')),
+            'depth_info': (NODE_TOPICS['depth_info'], INFO, partial(self._on_info, 'depth')),
+            'tf': ('/tf', TF, self._on_tf),
+            'tf_static': ('/tf_static', TF_STATIC, self._on_tf_static)}
+        self.by_role = {role: Input(node, *each, overrides) for role, each in roles.items()}
+        _require_own_topics(self.by_role)
+        self._rig = Rig(config.input, {role: self.by_role[role].topic for role in TRANSPORTS},
+                        is_live=True)
 
-    def reconfigure(self, config: Config) -> None:
-        self._config = config
-        self.rig.settings = self.pairer.settings = config.input
+    @property
+    def is_calibrated(self) -> bool:
+        return self._rig.has_info('color')
 
-    def tick(self) -> None:
-        """Follow the publishers, and let go of frames that have waited long enough."""
-        for role, subscription in self.subscriptions.items():
-            chosen = getattr(self._config.node, f'{role}_transport', 'raw')
-            transports = TRANSPORTS[role] if chosen == 'auto' else (chosen,)
-            subscription.refresh(['' if name == 'raw' else f'/{name}' for name in transports])
-        if self._first_depth_s and time.monotonic() - self._first_depth_s > DEPTH_INFO_WAIT_S:
-            self.rig.has_waited = True
-        self._submit(self._synchronizer.overdue(time.monotonic_ns()))
+    @property
+    def unpaired_gap_s(self) -> float | None:
+        return self._pairer.unpaired_gap_s
+
+    def urgent(self) -> list[Input]:
+        """What is worth waking for. The rest is taken when a frame needs it."""
+        roles = ('color', 'depth') if self.is_calibrated else ('color', 'depth', 'color_info')
+        return [self.by_role[role] for role in roles]
+
+    def tick(self, config: Config) -> None:
+        """Follow the parameters and the publishers, and pass on frames that have waited enough."""
+        counts = {role: self.by_role[role].messages for role in TRANSPORTS}
+        is_calm = config is self._config and self.is_calibrated and all(
+            count != self._counts_at_tick.get(role) for role, count in counts.items())
+        self._config, self._counts_at_tick = config, counts
+        self._rig.settings = self._pairer.settings = config.input
+        if not is_calm or time.monotonic() - self._refreshed_s >= CALM_REFRESH_S:
+            self._take_small_messages()
+            self._refresh()
+        self._hand_over()
 
     def close(self) -> None:
-        for subscription in self.subscriptions.values():
-            subscription.close()
+        for each in self.by_role.values():
+            each.close()
 
-    def _receive(self, role: str, message: Any) -> None:
+    def _refresh(self) -> None:
+        self._refreshed_s = time.monotonic()
+        node = self._config.node
+        chosen = {'color': node.color_transport, 'depth': node.depth_transport}
+        for role, each in self.by_role.items():
+            transport = chosen.get(role, 'raw')
+            each.refresh(['' if name == 'raw' else f'/{name}' for name in (
+                TRANSPORTS[role] if transport == 'auto' else (transport,))])
+
+    def _take_small_messages(self) -> None:
+        for each in self.by_role.values():
+            if each.kind is not IMAGES:
+                each.take(each.kind.queue)
+
+    def _hand_over(self) -> None:
+        if pairs := self._pairer.take(time.monotonic_ns(), self.is_calibrated):
+            self._take_small_messages()
+            for pair in pairs:
+                self._submit(pair, self._rig.calibration(pair))
+
+    def _on_color(self, message: Any) -> None:
+        self._synchronizer.add_color(self._sample('color', message))
+        self._hand_over()
+
+    def _on_depth(self, message: Any) -> None:
+        self._synchronizer.add_depth(self._sample('depth', message))
+        self._hand_over()
+
+    def _sample(self, role: str, message: Any) -> Sample:
         sample = Sample(message, time.monotonic_ns())
-        self.counts[role] += 1
         self.heard_s[role] = sample.arrival_ns / 1e9
-        if role == 'color':
-            self._submit(self._synchronizer.add_color(sample))
-        elif role == 'depth':
-            self._first_depth_s = self._first_depth_s or self.heard_s[role]
-            self._submit(self._synchronizer.add_depth(sample))
-        else:
-            self.rig.add_info(role.removesuffix('_info'), message)
+        return sample
+
+    def _on_info(self, stream: str, cdr: bytes) -> None:
+        # Drivers send the same calibration with every frame, and decoding it is slow.
+        if cdr[_INFO_STAMP_END:] != self._last_info.get(stream):
+            self._last_info[stream] = cdr[_INFO_STAMP_END:]
+            self._rig.add_info(stream, deserialize_message(cdr, message_class(CAMERA_INFO)))
+
+    def _on_tf(self, cdr: bytes) -> None:
+        self._rig.transforms.add(cdr, time.monotonic_ns())
+
+    def _on_tf_static(self, cdr: bytes) -> None:
+        self._rig.transforms.add_static(cdr)
+
+
+def _require_own_topics(inputs: dict[str, Input]) -> None:
+    """One topic has one type. Only the two camera_info inputs, or the two of TF, may share one."""
+    seen: dict[str, str] = {}
+    for role, each in inputs.items():
+        first = seen.setdefault(each.topic, role)
+        if first != role and (each.kind is IMAGES or each.kind.types != inputs[first].kind.types):
+            names = (NODE_TOPICS.get(name, f'/{name}') for name in (first, role))
+            raise ConfigError(f'{" and ".join(names)} are both remapped to {each.topic}. '
+                              'Give each its own topic')

@@ -1,5 +1,6 @@
 """The lifecycle node: configure loads the pipeline, and activate subscribes."""
 
+from collections.abc import Callable
 from typing import Any
 
 from rcl_interfaces.msg import SetParametersResult
@@ -10,61 +11,75 @@ from depthface_ros.errors import DepthfaceError
 from depthface_ros.names import NODE_NAME
 from depthface_ros.pipeline.pipeline import Pipeline
 from depthface_ros.ros.outputs import Outputs
-from depthface_ros.ros.parameters import declare_config
+from depthface_ros.ros.parameters import declare_parameters
 from depthface_ros.ros.session import Session
+
+SUCCESS = TransitionCallbackReturn.SUCCESS
 
 
 class DepthfaceNode(LifecycleNode):
+    """The executor serves only parameters and the lifecycle, so a slow load holds up no frame."""
+
     def __init__(self, **options: Any) -> None:
         super().__init__(NODE_NAME, **options)
-        self._config = declare_config(self)
+        self._config, self._qos = declare_parameters(self)
         self._pipeline: Pipeline | None = None
         self._outputs: Outputs | None = None
         self._session: Session | None = None
         self.add_on_set_parameters_callback(self._on_parameters)
 
-    def start(self) -> None:
-        """Activate, unless a lifecycle manager is to. Raises if the pipeline cannot load."""
-        if self._config.node.autostart:
-            self._pipeline = Pipeline(self._config)
-            self.trigger_configure()
-            self.trigger_activate()
+    def start(self) -> bool:
+        """Activate, unless a lifecycle manager is to. If that fails, the log has the cause."""
+        return not self._config.node.autostart or bool(
+            self.trigger_configure() == SUCCESS and self.trigger_activate() == SUCCESS)
 
     def stop(self) -> None:
-        self.on_deactivate(None)
-        if self._outputs:
-            self._outputs.close()
-        self._pipeline = self._outputs = None
+        self._deactivate()
+        outputs, self._pipeline, self._outputs = self._outputs, None, None
+        if outputs:
+            outputs.close()
 
     def on_configure(self, state: Any) -> TransitionCallbackReturn:
-        try:
-            self._pipeline = self._pipeline or Pipeline(self._config)
-        except DepthfaceError as error:
-            self.get_logger().error(str(error))
-            return TransitionCallbackReturn.FAILURE
-        self._outputs = Outputs(self)
-        return TransitionCallbackReturn.SUCCESS
+        return self._attempt('configure', self._configure)
 
     def on_activate(self, state: Any) -> TransitionCallbackReturn:
+        return self._attempt('activate', self._activate)
+
+    def on_deactivate(self, state: Any) -> TransitionCallbackReturn:
+        return self._attempt('deactivate', self._deactivate)
+
+    def on_cleanup(self, state: Any) -> TransitionCallbackReturn:
+        return self._attempt('clean up', self.stop)
+
+    on_shutdown = on_error = on_cleanup
+
+    def _attempt(self, verb: str, transition: Callable[[], None]) -> TransitionCallbackReturn:
+        try:
+            transition()
+        # rclpy would drop the exception without a word.
+        except Exception as error:
+            cause = error if isinstance(error, DepthfaceError) else repr(error)
+            self.get_logger().error(f'could not {verb}: {cause}')
+            return TransitionCallbackReturn.FAILURE
+        return SUCCESS
+
+    def _configure(self) -> None:
+        self._pipeline, self._outputs = Pipeline(self._config), Outputs(self, self._qos)
+
+    def _activate(self) -> None:
         assert self._pipeline
         assert self._outputs
-        self._session = Session(self, self._pipeline, self._outputs)
+        self._session = Session(self, self._pipeline, self._outputs, self._qos)
+        for topic in self._qos.unused_topics():
+            self.get_logger().warning(f'qos_overrides names {topic}, which this node does not use')
         chosen = self._config.pipeline
         self.get_logger().info(f'active: {chosen.detector}, {chosen.search} search, '
                                f'filters: {", ".join(chosen.filters) or "none"}')
-        return TransitionCallbackReturn.SUCCESS
 
-    def on_deactivate(self, state: Any) -> TransitionCallbackReturn:
-        if self._session:
-            self._session.close()
-        self._session = None
-        return TransitionCallbackReturn.SUCCESS
-
-    def on_cleanup(self, state: Any) -> TransitionCallbackReturn:
-        self.stop()
-        return TransitionCallbackReturn.SUCCESS
-
-    on_shutdown = on_error = on_cleanup
+    def _deactivate(self) -> None:
+        session, self._session = self._session, None
+        if session:
+            session.close()
 
     def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
         try:
@@ -76,5 +91,5 @@ class DepthfaceNode(LifecycleNode):
             return SetParametersResult(successful=False, reason=str(error) or repr(error))
         self._config = config
         if self._session and self._pipeline:
-            self._session.use(self._pipeline)
+            self._session.pipeline = self._pipeline
         return SetParametersResult(successful=True)

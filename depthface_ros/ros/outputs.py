@@ -2,6 +2,7 @@
 
 import copy
 import time
+from functools import partial
 from typing import Any
 
 from cv_bridge import CvBridge
@@ -15,6 +16,7 @@ from depthface_ros.outputs.drawing import annotated
 from depthface_ros.outputs.messages import TOPIC_TYPES, ResultMessages
 from depthface_ros.rgbd.frame import Frame
 from depthface_ros.ros.context import message_class, new_message
+from depthface_ros.ros.qos import QosOverrides
 
 QUEUE = 20
 # Large debug images are skipped rather than take more of the time, which would cost results.
@@ -22,14 +24,15 @@ IMAGE_TIME_SHARE = 0.25
 
 
 class Outputs:
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, overrides: QosOverrides) -> None:
         self._node = node
         self._bridge = CvBridge()
-        self._publishers = {name: node.create_publisher(message_class(kind), f'~/{name}', QUEUE)
+        advertise = partial(overrides.create_publisher, node)
+        self._publishers = {name: advertise(message_class(kind), f'~/{name}', QUEUE)
                             for name, kind in TOPIC_TYPES.items()}
-        self._debug_image = node.create_publisher(Image, '~/debug_image', 1)
+        self._debug_image = advertise(Image, '~/debug_image', 1)
         self._next_image_s = 0.0
-        self._tf = node.create_publisher(TFMessage, '/tf', QUEUE)
+        self._tf = advertise(TFMessage, '/tf', QUEUE)
         # Each camera counts its faces from 1, so their frames need its namespace.
         self._tf_prefix = f'{node.get_namespace()}/'.lstrip('/')
 
@@ -37,7 +40,7 @@ class Outputs:
         messages = ResultMessages(new_message, settings.fallback_frame)
         for name, publisher in self._publishers.items():
             if publisher.get_subscription_count():
-                publisher.publish(getattr(messages, name)(result, header))
+                publisher.publish(messages.builders[name](result, header))
         if settings.publish_tf and result.faces and self._tf.get_subscription_count():
             self._tf.publish(messages.transforms(result, self._stamped(header), self._tf_prefix))
         started_s = time.monotonic()

@@ -1,8 +1,10 @@
-"""Everything that runs while the node is active: inputs to worker to outputs."""
+"""Everything that runs while the node is active: receiver, then worker, then outputs."""
 
 import time
+from collections import Counter
+from contextlib import ExitStack
+from typing import NamedTuple
 
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
 from depthface_ros.errors import FrameError
@@ -11,47 +13,62 @@ from depthface_ros.ros.diagnostics import Diagnostics
 from depthface_ros.ros.input_health import input_problems
 from depthface_ros.ros.inputs import Inputs
 from depthface_ros.ros.outputs import Outputs
+from depthface_ros.ros.qos import QosOverrides
+from depthface_ros.ros.receiver import Receiver
 from depthface_ros.ros.worker import Worker
+from depthface_ros.streams.alignment import Calibration
 from depthface_ros.streams.assembly import assemble
 from depthface_ros.streams.pairing import Pair
 
-TICK_S, REPORT_S = 0.1, 1.0
-FIRST_INFO_WAIT_S = 0.05
+REPORT_S = 1.0
+
+
+class _Work(NamedTuple):
+    """All that the worker needs for one frame."""
+
+    pair: Pair
+    calibration: Calibration
+    pipeline: Pipeline
 
 
 class Session:
-    def __init__(self, node: Node, pipeline: Pipeline, outputs: Outputs) -> None:
-        self._node, self._pipeline, self._outputs = node, pipeline, outputs
-        self._started_s = time.monotonic()
-        self._is_first_frame = True
-        self._diagnostics = Diagnostics(node)
-        self._worker = Worker(self._process)
-        self._inputs = Inputs(node, pipeline.config, self._worker.submit)
-        # Simulated time may be paused, or never start.
-        steady = Clock(clock_type=ClockType.STEADY_TIME)
-        self._timers = [node.create_timer(TICK_S, self._inputs.tick, clock=steady),
-                        node.create_timer(REPORT_S, self._report, clock=steady)]
+    def __init__(self, node: Node, pipeline: Pipeline, outputs: Outputs,
+                 overrides: QosOverrides) -> None:
+        #: Another pipeline may be put here at any time. It gets the frames that arrive after that.
+        self.pipeline = pipeline
+        self._node, self._outputs = node, outputs
+        self._started_s = self._reported_s = time.monotonic()
+        with ExitStack() as stack:
+            self._diagnostics = Diagnostics(node, overrides)
+            stack.callback(self._diagnostics.close)
+            self._worker = Worker(self._process)
+            stack.callback(self._worker.stop)
+            self._inputs = Inputs(node, pipeline.config, overrides, self._submit)
+            stack.callback(self._inputs.close)
+            # The first subscriptions are made here, so that a failure stops the activation.
+            self._inputs.tick(pipeline.config)
+            stack.callback(Receiver(node, self._inputs.urgent, self._tick, self._on_error).stop)
+            self.close = stack.pop_all().close
 
-    def use(self, pipeline: Pipeline) -> None:
-        """Takes effect between frames."""
-        self._pipeline = pipeline
-        self._inputs.reconfigure(pipeline.config)
+    def _submit(self, pair: Pair, calibration: Calibration) -> None:
+        self._worker.submit(_Work(pair, calibration, self.pipeline))
 
-    def close(self) -> None:
-        for timer in self._timers:
-            self._node.destroy_timer(timer)
-        self._inputs.close()
-        self._worker.stop()
-        self._diagnostics.close()
+    def _tick(self) -> None:
+        config, inputs = self.pipeline.config, self._inputs
+        if time.monotonic() - self._reported_s >= REPORT_S:
+            self._reported_s = time.monotonic()
+            counts = Counter({role: each.messages for role, each in inputs.by_role.items()})
+            self._diagnostics.publish(input_problems(self._node, inputs, self._started_s), counts,
+                                      self._worker.dropped, config.pipeline.filters)
+        inputs.tick(config)
 
-    def _process(self, pair: Pair) -> None:
-        pipeline, diagnostics, rig = self._pipeline, self._diagnostics, self._inputs.rig
-        if self._is_first_frame and 'color' not in rig.infos:
-            # Topics keep no order among themselves, so its camera_info may be just behind it.
-            time.sleep(FIRST_INFO_WAIT_S)
-        self._is_first_frame = False
+    def _on_error(self, error: Exception) -> None:
+        self._diagnostics.fault('input', f'could not read an input: {error!r}')
+
+    def _process(self, work: _Work) -> None:
+        (pair, calibration, pipeline), diagnostics = work, self._diagnostics
         try:
-            frame, remark, depth_error = assemble(pair, rig)
+            frame, remark, depth_error = assemble(pair, calibration)
             if depth_error:
                 diagnostics.malformed('bad depth', f'ignored a depth image: {depth_error}')
             elif remark and frame.depth is None:
@@ -63,12 +80,7 @@ class Session:
             diagnostics.record(frame, result, (time.monotonic_ns() - pair.color.arrival_ns) / 1e9)
         except FrameError as error:
             diagnostics.malformed('bad color', f'dropped a colour image: {error}')
-        # Whatever one frame sets off, the next gets its chance.
+        # Whatever goes wrong with one frame, the next is still processed.
         except Exception as error:
             diagnostics.fault('pipeline', f'dropped a frame, with the detector '
                               f'{pipeline.config.pipeline.detector}: {error!r}')
-
-    def _report(self) -> None:
-        self._diagnostics.publish(input_problems(self._node, self._inputs, self._started_s),
-                                  self._inputs.counts, self._worker.dropped,
-                                  self._pipeline.config.pipeline.filters)

@@ -1,14 +1,30 @@
-"""A subscription that follows its publishers' transport, type and QoS."""
+"""One input of the node. It follows its publishers' transport, type and QoS."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from depthface_ros.ros.context import message_class
+from depthface_ros.ros.qos import QosOverrides
 
-QUEUE = 5
+
+@dataclass(frozen=True)
+class Kind:
+    """How one kind of topic is read."""
+
+    #: The raw type first, then the compressed one.
+    types: tuple[str, ...]
+    queue: int = 5
+    #: Whether messages are taken as bytes.
+    raw: bool = False
+    may_latch: bool = False
+    always_latched: bool = False
+    #: Where the next message soon replaces a lost one, best effort costs less.
+    may_lose: bool = False
 
 
 class _Source(NamedTuple):
@@ -18,54 +34,81 @@ class _Source(NamedTuple):
     latched: bool = False
 
 
-class MatchedSubscription:
-    """Reliable exactly when every publisher is: best effort loses large frames, and a reliable
-    subscription gets nothing from a best-effort camera. Call `refresh` often."""
+class _NotForExecutor(ReentrantCallbackGroup):
+    """Executors skip these subscriptions. The Receiver takes their messages."""
 
-    def __init__(self, node: Node, name: str, types: Sequence[str],
-                 callback: Callable[[Any], None], may_latch: bool = False) -> None:
+    def can_execute(self, entity: Any) -> bool:
+        return False
+
+
+class Input:
+    """Call `refresh` often, and `take` for the messages.
+
+    A subscription is reliable exactly when every publisher is. Best effort loses large frames, and
+    a reliable subscription gets nothing from a best-effort camera.
+    """
+
+    def __init__(self, node: Node, name: str, kind: Kind, callback: Callable[[Any], None],
+                 overrides: QosOverrides) -> None:
         self.topic: str = node.resolve_topic_name(name)
+        self.kind = kind
         self.has_publisher = False
-        self._node, self._types, self._callback = node, types, callback
-        self._may_latch = may_latch
-        self._source: _Source | None = None
-        self._subscription: Any = None
+        self.messages = 0
+        self._node, self._callback, self._overrides = node, callback, overrides
+        self._subscriptions: dict[_Source, Any] = {}
+
+    @property
+    def handles(self) -> list[Any]:
+        return [subscription.handle for subscription in self._subscriptions.values()]
+
+    def take(self, limit: int = 1) -> None:
+        for subscription in self._subscriptions.values():
+            handle, message_type = subscription.handle, subscription.msg_type
+            for _ in range(limit):
+                if (taken := handle.take_message(message_type, self.kind.raw)) is None:
+                    break
+                self.messages += 1
+                self._callback(taken[0])
 
     def refresh(self, suffixes: Sequence[str] = ('',)) -> None:
-        """Take the first of the topic's transports that has a publisher."""
+        """Use the first of the topic's transports that has a publisher."""
         named = self.topic.endswith(('/compressed', '/compressedDepth'))
         topics = [self.topic] if named else [self.topic + suffix for suffix in suffixes]
-        source = next(filter(None, map(self._offered, topics)), None)
-        self.has_publisher = source is not None
-        if source is None and (self._source is None or self._source.topic not in topics):
-            source = _Source(topics[0], self._types[named or bool(suffixes[0])])
-        if source and source != self._source:
-            self.close()
+        sources: set[_Source] = next(filter(None, map(self._offered, topics)), set())
+        self.has_publisher = bool(sources)
+        if not sources:
+            sources = {source for source in self._subscriptions if source.topic in topics}
+        if self.kind.always_latched:
+            sources.add(_Source(self.topic, self.kind.types[0], latched=True))
+        sources = sources or {_Source(topics[0], self.kind.types[-(named or bool(suffixes[0]))],
+                                      reliable=not self.kind.may_lose)}
+        for source in self._subscriptions.keys() - sources:
+            self._node.destroy_subscription(self._subscriptions.pop(source))
+        for source in sources - self._subscriptions.keys():
             self._subscribe(source)
 
     def close(self) -> None:
-        if self._subscription:
-            self._node.destroy_subscription(self._subscription)
-        self._subscription = self._source = None
+        while self._subscriptions:
+            self._node.destroy_subscription(self._subscriptions.popitem()[1])
 
-    def _offered(self, topic: str) -> _Source | None:
-        publishers = [publisher for publisher in self._node.get_publishers_info_by_topic(topic)
-                      if publisher.topic_type in self._types]
-        if not publishers:
-            return None
-        profiles = [publisher.qos_profile for publisher in publishers]
-        return _Source(
-            topic, publishers[0].topic_type,
-            all(qos.reliability == ReliabilityPolicy.RELIABLE for qos in profiles),
-            self._may_latch and all(qos.durability == DurabilityPolicy.TRANSIENT_LOCAL
-                                    for qos in profiles))
+    def _offered(self, topic: str) -> set[_Source]:
+        """A latched subscription cannot hear a volatile publisher, so each sort gets its own."""
+        groups: dict[bool, list[Any]] = {}
+        for publisher in self._node.get_publishers_info_by_topic(topic):
+            if publisher.topic_type in self.kind.types:
+                is_latched = publisher.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL
+                groups.setdefault(self.kind.may_latch and is_latched, []).append(publisher)
+        return {_Source(topic, group[0].topic_type, not self.kind.may_lose and all(
+                    each.qos_profile.reliability == ReliabilityPolicy.RELIABLE for each in group),
+                        latched) for latched, group in groups.items()}
 
     def _subscribe(self, source: _Source) -> None:
-        qos = QoSProfile(depth=100 if source.latched else QUEUE)
+        qos = QoSProfile(depth=self.kind.queue)
         if not source.reliable:
             qos.reliability = ReliabilityPolicy.BEST_EFFORT
         if source.latched:
             qos.durability = DurabilityPolicy.TRANSIENT_LOCAL
-        self._subscription = self._node.create_subscription(
-            message_class(source.type), source.topic, self._callback, qos)
-        self._source = source
+        self._subscriptions[source] = self._node.create_subscription(
+            message_class(source.type), source.topic, self._callback,
+            self._overrides.applied(source.topic, 'subscription', qos),
+            callback_group=_NotForExecutor(), raw=self.kind.raw)

@@ -1,102 +1,58 @@
-"""What is known of the two cameras, and whether their images line up."""
+"""What the camera_info and TF topics have said so far."""
 
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
-import numpy as np
+from depthface_ros.config.core_settings import RECTIFIED_CHOICES, InputSettings
+from depthface_ros.names import frame_name
+from depthface_ros.streams.alignment import Calibration, StreamInfo
+from depthface_ros.streams.calibration import is_calibrated, is_rectified
+from depthface_ros.streams.pairing import Pair
+from depthface_ros.streams.transforms import Transforms
 
-from depthface_ros.config.core_settings import InputSettings
-from depthface_ros.rgbd.camera import Camera, Mount
-from depthface_ros.streams.calibration import camera_for, is_calibrated, is_rectified
-from depthface_ros.streams.transforms import Transforms, frame_name, from_pose
-
-KINECT_V1_POSE = -0.025, 0.0, 0.0
-# Focal lengths over image widths.
-KINECT_V1_COLOR_FOCAL, KINECT_V1_DEPTH_FOCAL = (505 / 640, 555 / 640), (560 / 640, 610 / 640)
-SAME_INTRINSICS = 0.005
-
-
-class View(NamedTuple):
-    """What one image says of itself."""
-
-    frame_id: str
-    width: int
-    height: int
-
-
-class Alignment(NamedTuple):
-    usable: bool
-    mount: Mount | None = None
-    #: What was assumed or, for depth that is not usable, what is missing.
-    remark: str = ''
+# How long depth images flow before we conclude that they have no camera_info.
+DEPTH_INFO_WAIT_NS = 1_000_000_000
 
 
 class Rig:
-    def __init__(self, settings: InputSettings) -> None:
+    """`topics` names the 'color' and 'depth' images. A name shows whether they are rectified."""
+
+    def __init__(self, settings: InputSettings, topics: Mapping[str, str],
+                 is_live: bool = False) -> None:
         self.settings = settings
         self.transforms = Transforms()
-        #: By 'color' and 'depth'. Names tell rectified images from raw ones.
-        self.topics = {'color': '', 'depth': ''}
-        self.infos: dict[str, Any] = {}
-        #: Live, a depth camera_info may still be on its way.
-        self.has_waited = True
+        self._topics, self._is_live = topics, is_live
+        #: By stream, and then by input.rectified, which may change at any time.
+        self._infos: dict[str, dict[str, StreamInfo]] = {}
+        self._first_depth_ns: int | None = None
 
     def add_info(self, stream: str, info: Any) -> None:
         if is_calibrated(info):
-            self.infos[stream] = info
+            self._infos[stream] = {
+                setting: StreamInfo(info, is_rectified(self._topics[stream], setting))
+                for setting in RECTIFIED_CHOICES}
 
-    def camera(self, stream: str, view: View) -> Camera | None:
-        if stream not in self.infos:
-            return None
-        rectified = is_rectified(self.topics[stream], self.settings.rectified)
-        return camera_for(self.infos[stream], view.width, view.height, rectified)
+    def has_info(self, stream: str) -> bool:
+        return stream in self._infos
 
-    def align(self, color: View, color_camera: Camera, depth: View) -> Alignment:
-        color_id, depth_id = frame_name(color.frame_id), frame_name(depth.frame_id)
-        declared = self.settings.registration
-        same_shape = abs(depth.height * color.width / depth.width - color.height) < 2
-        same_frame = bool(color_id) and color_id == depth_id
-        if declared == 'registered' or (declared == 'auto' and same_frame and same_shape):
-            return Alignment(True)
+    def calibration(self, pair: Pair) -> Calibration:
+        color, depth = self._stream_info('color'), self._stream_info('depth')
+        if pair.depth is None:
+            return Calibration(self.settings, color)
+        if self._first_depth_ns is None:
+            self._first_depth_ns = pair.depth.arrival_ns
+        color_id, depth_id = self._color_frame(pair), frame_name(pair.depth.message.header.frame_id)
+        to_color = (self.transforms.between(depth_id, color_id)
+                    if depth and depth_id != color_id else None)
+        waited_ns = pair.depth.arrival_ns - self._first_depth_ns
+        return Calibration(self.settings, color, depth, to_color,
+                           self._is_live and waited_ns < DEPTH_INFO_WAIT_NS)
 
-        depth_camera = self.camera('depth', depth)
-        if depth_camera is None:
-            if declared == 'auto' and same_frame:
-                return Alignment(True)
-            if declared == 'auto' and not (color_id and depth_id):
-                return Alignment(self.has_waited, remark=(
-                    'an image has no frame id and depth has no camera_info, so depth is taken as '
-                    'registered to colour' if self.has_waited else ''))
-            return Alignment(False, remark=(
-                f'depth (frame {depth_id!r}) is unused: it cannot be aligned to colour (frame '
-                f'{color_id!r}) without a depth camera_info. Supply one or, if depth is aligned '
-                'already, set input.registration to registered'))
+    def _color_frame(self, pair: Pair) -> str:
+        """Some drivers name the frame only in camera_info, and kinect_ros2 names it nowhere."""
+        info = self._stream_info('color')
+        return frame_name(pair.color.message.header.frame_id or (
+            info.message.header.frame_id if info else ''))
 
-        if declared == 'auto' and _match(depth_camera.scaled(color.width / depth.width),
-                                         color_camera):
-            return Alignment(True)
-        if declared == 'auto' and same_frame:
-            return Alignment(True, Mount(depth_camera, np.eye(4)))
-        # kinect_ros2 names the colour frame nowhere, and others only in camera_info.
-        color_id = color_id or frame_name(self.infos['color'].header.frame_id)
-        to_color = self.transforms.between(depth_id, color_id) if depth_id != color_id else None
-        if to_color is None and self.settings.depth_pose:
-            to_color = from_pose(self.settings.depth_pose)
-        if to_color is not None:
-            return Alignment(True, Mount(depth_camera, to_color))
-        if (_within(color_camera.fx / color.width, KINECT_V1_COLOR_FOCAL)
-                and _within(depth_camera.fx / depth.width, KINECT_V1_DEPTH_FOCAL)):
-            return Alignment(True, Mount(depth_camera, from_pose(KINECT_V1_POSE)),
-                             'depth is unregistered and has no TF; using the nominal Kinect v1 '
-                             'mount. Set input.depth_pose if you have measured it')
-        return Alignment(False, remark=(
-            f'depth is unused: it is unregistered, and /tf_static has no transform from '
-            f'{depth_id!r} to {color_id!r}. Publish one, or set input.depth_pose'))
-
-
-def _match(a: Camera, b: Camera) -> bool:
-    differences = a.fx - b.fx, a.fy - b.fy, a.cx - b.cx, a.cy - b.cy
-    return max(map(abs, differences)) <= SAME_INTRINSICS * b.fx
-
-
-def _within(value: float, limits: tuple[float, float]) -> bool:
-    return limits[0] <= value <= limits[1]
+    def _stream_info(self, stream: str) -> StreamInfo | None:
+        return self._infos.get(stream, {}).get(self.settings.rectified)

@@ -1,57 +1,120 @@
-"""Static transforms between frames, without tf2."""
+"""The TF tree, without tf2. The node and recordings fill it with the same serialized messages."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from depthface_ros.arrays import Array
+from depthface_ros.rgbd.poses import inverse, rigid
+from depthface_ros.streams.tf_index import Entry, TfIndex
+
+#: Samples kept of each link: over a second at 200 Hz.
+HISTORY = 256
+# Some nodes make a new frame for each thing that they see. The oldest of those are dropped.
+MAX_MOVING_FRAMES = 1000
+# A link that is this late is carried on at its last speed. After that it stays where it is.
+MAX_EXTRAPOLATION_NS = 100_000_000
+# A link is lost when it is silent for this long, and for three of its own periods.
+MAX_AGE_NS = 500_000_000
+
+_Sample = tuple[Entry, bytes, int]
 
 
-def frame_name(frame_id: str) -> str:
-    """ROS 1 ids may start with a slash."""
-    return frame_id.lstrip('/')
+class Moment(NamedTuple):
+    """A stamp or, for images whose stamps say too little, a time of arrival."""
 
-
-def rigid(translation: Sequence[float], rotation: Rotation) -> Array:
-    matrix = np.eye(4)
-    matrix[:3, :3], matrix[:3, 3] = rotation.as_matrix(), translation
-    return matrix
-
-
-def from_pose(pose: Sequence[float]) -> Array:
-    """From x, y, z and, optionally, roll, pitch and yaw."""
-    return rigid(pose[:3], Rotation.from_euler('xyz', list(pose[3:]) or [0, 0, 0]))
+    time_ns: int
+    is_arrival: bool = False
 
 
 class Transforms:
     def __init__(self) -> None:
-        self._parents: dict[str, tuple[str, Array]] = {}
+        self._index = TfIndex()
+        self._static: dict[str, tuple[str, Array]] = {}
+        self._moving: dict[str, deque[_Sample]] = {}
 
-    def add(self, message: Any) -> None:
-        """Take in a TFMessage. Transforms that are no rigid motion are left out."""
-        for stamped in message.transforms:
-            t, q = stamped.transform.translation, stamped.transform.rotation
-            numbers = [t.x, t.y, t.z, q.x, q.y, q.z, q.w]
-            if np.isfinite(numbers).all() and any(numbers[3:]):
-                self._parents[frame_name(stamped.child_frame_id)] = (
-                    frame_name(stamped.header.frame_id),
-                    rigid(numbers[:3], Rotation.from_quat(numbers[3:])))
+    def add(self, cdr: bytes, arrival_ns: int) -> None:
+        """A message from /tf. Its numbers are read only if a look-up needs them."""
+        moving = self._moving
+        for entry in self._index.entries(cdr):
+            if (history := moving.get(entry.child)) is None:
+                if len(moving) == MAX_MOVING_FRAMES:
+                    del moving[min(moving, key=lambda child: moving[child][-1][2])]
+                history = moving[entry.child] = deque(maxlen=HISTORY)
+            history.append((entry, cdr, arrival_ns))
 
-    def between(self, source: str, target: str) -> Array | None:
-        """The 4 x 4 that moves points from `source` into `target`, if they are connected."""
-        above_target = self._ancestors(target)
-        for name, from_source in self._ancestors(source).items():
-            if name in above_target:
-                return np.asarray(np.linalg.inv(above_target[name]) @ from_source)
+    def add_static(self, cdr: bytes) -> None:
+        for entry in self._index.entries(cdr):
+            if pose := entry.pose(cdr):
+                self._static[entry.child] = entry.parent, rigid(pose[:3], pose[3:])
+
+    def ancestors(self, frame: str) -> list[str]:
+        """The frame, its parent, and so on up to the root of its tree."""
+        names: list[str] = []
+        while frame not in names:
+            names.append(frame)
+            if frame in self._static:
+                frame = self._static[frame][0]
+            elif frame in self._moving:
+                frame = self._moving[frame][-1][0].parent
+        return names
+
+    def between(self, source: str, target: str, at: Moment | None = None) -> Array | None:
+        """The 4 x 4 that moves points from `source` into `target`; with no moment, the latest."""
+        up, down = self.ancestors(source), self.ancestors(target)
+        common = next((name for name in up if name in down), None)
+        if common is None:
+            return None
+        from_source, from_target = (self._product(names[:names.index(common)], at)
+                                    for names in (up, down))
+        if from_source is None or from_target is None:
+            return None
+        return from_source if common == target else inverse(from_target) @ from_source
+
+    def _product(self, children: list[str], at: Moment | None) -> Array | None:
+        product = None
+        for child in children:
+            link = self._static[child][1] if child in self._static else _link_at(
+                self._moving[child], at)
+            if link is None:
+                return None
+            product = link if product is None else link @ product
+        return np.eye(4) if product is None else product
+
+
+def _link_at(history: deque[_Sample], at: Moment | None) -> Array | None:
+    """Interpolated between the samples around the moment, or extrapolated from the last two."""
+    samples: list[tuple[int, tuple[float, ...]]] = []
+    for time_ns, entry, cdr in _newest_first(history, bool(at and at.is_arrival)):
+        if pose := entry.pose(cdr):
+            # A stamp of zero means that the transform holds at all times.
+            if at is None or not (time_ns or at.is_arrival):
+                return rigid(pose[:3], pose[3:])
+            samples = [(time_ns, pose), *samples[:1]]
+            if time_ns <= at.time_ns and len(samples) == 2:
+                break
+    if at is None or not samples:
         return None
+    (start_ns, start), (end_ns, end) = samples[0], samples[-1]
+    period_ns = end_ns - start_ns
+    if at.time_ns < start_ns - MAX_AGE_NS or at.time_ns > end_ns + max(MAX_AGE_NS, 3 * period_ns):
+        return None
+    time_ns = min(max(at.time_ns, start_ns), end_ns + MAX_EXTRAPOLATION_NS)
+    share = (time_ns - start_ns) / period_ns if period_ns else 0.0
+    # q and -q are one rotation. Blending the nearer pair is exact enough for small steps.
+    sign = 1 if sum(a * b for a, b in zip(start[3:], end[3:], strict=True)) >= 0 else -1
+    blend = [a + share * (b * (sign if index >= 3 else 1) - a)
+             for index, (a, b) in enumerate(zip(start, end, strict=True))]
+    return rigid(blend[:3], blend[3:])
 
-    def _ancestors(self, name: str) -> dict[str, Array]:
-        found, matrix = {}, np.eye(4)
-        while name not in found:
-            found[name] = matrix
-            if name in self._parents:
-                name, to_parent = self._parents[name]
-                matrix = to_parent @ matrix
-        return found
+
+def _newest_first(history: deque[_Sample], by_arrival: bool) -> Iterator[tuple[int, Entry, bytes]]:
+    """Samples in falling order of time. Those from before time went back are left out."""
+    parent, later_ns = history[-1][0].parent, None
+    for entry, cdr, arrival_ns in reversed(history):
+        time_ns = arrival_ns if by_arrival else entry.stamp_ns(cdr)
+        if entry.parent == parent and (later_ns is None or time_ns < later_ns):
+            later_ns = time_ns
+            yield time_ns, entry, cdr

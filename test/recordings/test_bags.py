@@ -19,6 +19,8 @@ from support import (
     person_frame,
     read_jsonl,
     shared_tool,
+    video_messages,
+    with_coarse_stamps,
     write_bag,
 )
 
@@ -150,6 +152,27 @@ def test_real_bags_with_stamps_far_apart(shared, tmp_path, cli, name):
     assert cli('run', shared / 'bags' / name, '--jsonl', tmp_path / 'out.jsonl')[0] == 0
     (line,) = read_jsonl(tmp_path / 'out.jsonl')
     assert 1.6 < line['faces'][0]['position'][2] < 2.2
+
+
+@pytest.mark.parametrize('form', ['bag', 'folder'])
+@pytest.mark.parametrize('tick_ns', [10**8, 10**9, 10**12])
+def test_repeated_stamps_find_the_faces_that_exact_ones_do(shared, tmp_path, cli, tick_ns, form):
+    source = shared / 'rgbd/bonn_walk_video'
+    frames = frames_of(source)
+    if form == 'bag':
+        path = write_bag(tmp_path / 'bag', with_coarse_stamps(video_messages(frames, len(frames)),
+                                                              tick_ns))
+    else:
+        path = tmp_path
+        shutil.copyfile(source / 'camera.yaml', path / 'camera.yaml')
+        for name in ('rgb.txt', 'depth.txt'):
+            (path / name).write_text(''.join(
+                f'{(START_NS + index * PERIOD_NS) // tick_ns * tick_ns / 1e9} {file}\n'
+                for index, (_, file) in enumerate(shared_tool('make_bag').listing(source / name))))
+    assert cli('run', path, '--jsonl', tmp_path / 'out.jsonl')[0] == 0
+    lines = [{'stamp_ns': frame.stamp_ns, 'faces': [f for f in line['faces'] if f['checked']]}
+             for frame, line in zip(frames, read_jsonl(tmp_path / 'out.jsonl'), strict=True)]
+    assert shared_tool('score').score(source, lines)['found'] >= 0.95 * 73
 
 
 @pytest.fixture(scope='module')

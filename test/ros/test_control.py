@@ -1,10 +1,14 @@
 """Start-up, the lifecycle and live parameters."""
 
 import pytest
+from lifecycle_msgs.msg import Transition
+from lifecycle_msgs.srv import ChangeState
 from rcl_interfaces.srv import DescribeParameters, GetParameters
 
-from depthface_ros.config.config import all_parameters
-from live import LiveNode, parameters
+from depthface_ros.config.config import Config, all_parameters
+from depthface_ros.errors import ConfigError
+from depthface_ros.ros.qos import QosOverrides
+from live import LiveNode, parameters, remapped
 from support import ROOT, wait_until
 
 
@@ -35,8 +39,52 @@ def test_a_managed_node_works_only_while_active(start_node):
         node.unplug_camera()
         assert node.results_of(node.messages(6))
         assert node.transition('deactivate')
-        assert not node.results_of(node.messages(6))
+        assert wait_until(lambda: not node.probe.count_subscribers('rgb/image_raw'))
         assert node.transition('cleanup')
+
+
+@pytest.mark.parametrize('role', ['color_info', 'depth'])
+def test_two_inputs_on_one_topic_stop_start_up(start_node, role):
+    node = start_node(*remapped(color='one', **{role: 'one'}))
+    assert node.process.wait(60) == 1
+    assert f'both remapped to {node.namespace}/one' in node.log
+
+
+def test_a_managed_node_logs_why_a_transition_failed_and_lives(start_node):
+    node = start_node(*parameters({'node.autostart': 'false', 'filters': '[loading]',
+                                   'loading.folder': '/no/such/folder'}))
+    assert not node.transition('configure')
+    assert 'could not configure: FileNotFoundError' in node.log
+    node.request(ChangeState, 'change_state',
+                 transition=Transition(id=Transition.TRANSITION_ACTIVATE))
+    assert wait_until(lambda: 'Transition is not registered' in node.log), node.log
+    assert node.state == 'unconfigured'
+
+
+def test_qos_overrides_apply(start_node, tmp_path):
+    (tmp_path / 'p.yaml').write_text("""/**:
+  ros__parameters:
+    qos_overrides:
+      /out: {publisher: {reliability: best_effort, durability: transient_local}}
+      /in: {subscription: {reliability: best_effort}}
+      /misspelt: {publisher: {depth: 1}}
+""")
+    node = start_node('--params-file', tmp_path / 'p.yaml', '-r', '~/markers:=/out',
+                      *remapped(color='/in')).ready()
+    (publisher,) = wait_until(lambda: node.probe.get_publishers_info_by_topic('/out'))
+    (subscription,) = wait_until(lambda: node.probe.get_subscriptions_info_by_topic('/in'))
+    assert publisher.qos_profile.durability.name == 'TRANSIENT_LOCAL'
+    assert {each.qos_profile.reliability.name for each in (publisher, subscription)} == {
+        'BEST_EFFORT'}
+    assert node.log.count('qos_overrides names') == node.log.count('/misspelt') == 1
+
+
+@pytest.mark.parametrize(('name', 'value', 'says'), [
+    ('/a.publisher.reliability', 'fast', 'best_effort'), ('/a.publisher.depth', -1, 'whole number'),
+    ('/a.publisher.speed', 1, 'reliability'), ('a.reliability', 'reliable', '/TOPIC')])
+def test_a_bad_qos_override_names_the_choices(name, value, says):
+    with pytest.raises(ConfigError, match=says):
+        QosOverrides({f'qos_overrides.{name}': value})
 
 
 class TestLiveChanges:
@@ -45,6 +93,12 @@ class TestLiveChanges:
         with LiveNode('--params-file', ROOT / 'config/depthface.yaml',
                       outputs=('detections', 'rejected')) as started:
             yield started.ready()
+
+    @pytest.fixture(autouse=True)
+    def restored(self, node):
+        yield
+        assert node.set({name: Config()[name]
+                         for name in ('detector', 'search', 'head_size.max_m')}).successful
 
     def test_it_activates_itself_with_every_parameter_described(self, node):
         assert node.state == 'active'
@@ -63,6 +117,7 @@ class TestLiveChanges:
 
     @pytest.mark.parametrize(('change', 'says'), [
         ({'size.min_m': 0.6}, 'must not be above'), ({'filters': ['sise']}, 'size'),
+        ({'node.autostart': False}, 'read-only'),
         ({'retinaface.model': '/no/such.onnx'}, 'no file')])
     def test_a_bad_change_is_refused_whole_with_the_reason(self, node, change, says):
         answer = node.set({'max_range_m': 2.0} | change)

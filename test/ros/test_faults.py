@@ -2,7 +2,7 @@
 
 import math
 import signal
-import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import cv2
@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from sensor_msgs.msg import Image
 
+from depthface_ros import Config
 from depthface_ros.streams import store
 from live import LiveNode, parameters, stamp_of
 from support import START_NS, person_frame, wait_until
@@ -18,10 +19,17 @@ GOOD = 20
 
 
 @pytest.fixture(scope='module')
-def node(weights):
+def shared_node(weights):
     with LiveNode(*parameters({'use_sim_time': 'true'}),
                   outputs=('detections', '/diagnostics')) as started:
         yield started.ready()
+
+
+@pytest.fixture
+def node(shared_node):
+    """Each test leaves the parameters as it found them, even if it fails."""
+    yield shared_node
+    assert shared_node.set({'filters': list(Config().pipeline.filters)}).successful
 
 
 def located(arrays):
@@ -45,8 +53,8 @@ def changed(entries, ending, **fields):
 def restart(node):
     """Forget the calibration."""
     assert node.transition('deactivate')
+    node.unplug_camera()
     assert node.transition('activate')
-    time.sleep(0.5)
 
 
 def test_a_bag_that_loops_with_unmatched_late_frames(node):
@@ -82,7 +90,7 @@ def test_a_camera_that_restarts_best_effort_at_another_resolution(node):
 def test_camera_info_that_is_all_zero_then_comes_late_and_once(node):
     restart(node)
     zeros = node.results_of(changed(node.messages(6), 'camera_info', k=np.zeros(9), p=np.zeros(12)))
-    assert all(array.detections for array in zeros)
+    assert {len(array.detections) for array in zeros} == {1}
     assert not located(zeros)
     node.status('only zeros')
     entries = node.messages(GOOD)
@@ -96,9 +104,8 @@ def test_a_malformed_image(node, topic, fault, says):
     entries = changed(node.messages(4), topic, **fault)
     node.advertise(entries)
     node.play(entries)
-    time.sleep(0.2)
-    assert_recovers(node)
     node.status(says)
+    assert_recovers(node)
 
 
 def test_a_plugin_that_raises_abstains_and_is_named(node):
@@ -106,7 +113,6 @@ def test_a_plugin_that_raises_abstains_and_is_named(node):
     assert_recovers(node)
     node.status('the plugin raising raised ZeroDivisionError')
     assert node.log.count('the plugin raising') == 1
-    assert node.set({'filters': ['head_size', 'surface']}).successful
 
 
 def test_when_depth_stops_results_go_on_unchecked(node):
@@ -121,20 +127,34 @@ def test_stamps_far_apart_are_reported_with_the_parameter_to_change(node):
     entries = node.messages(40)
     shifted = [(topic, at, replace(message, header=store.header(at - 7 * 10**9, 'rgb'))
                 if 'depth' in topic else message) for topic, at, message in entries]
-    assert not located(node.results_of(shifted)[20:])
+    arrays = node.results_of(shifted)[-15:]
+    assert (sum(len(array.detections) for array in arrays), located(arrays)) == (15, 0)
     message, _ = node.status('s apart')
     assert 'input.slop_s' in message
     assert_recovers(node)
 
 
-def test_a_slow_detector_drops_and_counts_frames_and_takes_the_newest(node):
-    before = node.status()[1]['dropped']
-    assert node.set({'detector': 'slow', 'search': 'full'}).successful
+def test_a_slow_detector_drops_and_counts_frames_and_takes_the_newest(start_node):
+    node = start_node(*parameters({'detector': 'slow', 'search': 'full'}),
+                      outputs=('detections', '/diagnostics')).ready()
     entries = node.messages(40)
     arrays = node.results_of(entries)
     assert len(arrays) < 15
     assert stamp_of(arrays[-1]) == entries[-1][1]
-    assert node.status()[1]['dropped'] - before == 40 - len(arrays)
+    assert node.status()[1]['dropped'] == 40 - len(arrays)
+
+
+def test_frames_and_diagnostics_go_on_while_a_plugin_loads(node, tmp_path):
+    with ThreadPoolExecutor(1) as pool:
+        change = pool.submit(node.set, {'filters': ['loading'], 'loading.folder': str(tmp_path)})
+        assert wait_until((tmp_path / 'begun').exists)
+        try:
+            assert_recovers(node)
+            node.status()
+            assert not change.done()
+        finally:
+            (tmp_path / 'done').touch()
+        assert change.result().successful
 
 
 def test_silence_names_the_missing_input_and_similar_topics(start_node):

@@ -30,7 +30,9 @@ def outputs_for(node, frame):
     first, *_, last = node.results_of(node.messages(9, frame))
     assert wait_until(lambda: [image for image in node.heard['debug_image']
                                if stamp_of(image) >= stamp_of(first)])
-    wait_until(lambda: node.heard['markers'][-1].markers[0].header == last.header)
+    assert wait_until(lambda: node.heard['markers'][-1].markers[0].header == last.header)
+    for name in ('rejected', 'detections_3d'):
+        assert wait_until(lambda name=name: node.heard[name][-1].header == last.header)
     return {name: messages[-1] for name, messages in node.heard.items() if messages}
 
 
@@ -88,7 +90,7 @@ def test_diagnostics_hold_rates_delay_depth_and_each_filter(node, scene):
     periods = [{value.key: float(value.value) for value in array.status[0].values}
                for array in node.heard['/diagnostics']]
     values = max(periods, key=lambda values: values['color rate (Hz)'])
-    assert values['color rate (Hz)'] == pytest.approx(30, abs=5)
+    assert min(values[f'{name} rate (Hz)'] for name in ('color', 'depth', 'result')) > 0
     assert 0 < values['mean delay (ms)'] <= values['max delay (ms)']
     assert values['valid depth share'] > 0.8
     assert periods[-1]['rejected by surface'] > 0

@@ -3,15 +3,29 @@
 import math
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import takewhile
 
 import pytest
+from tf2_msgs.msg import TFMessage
 
 from depthface_ros import Pipeline
+from depthface_ros.demo.scene.rendering import KINECT
 from depthface_ros.recordings.opening import open_recording
 from depthface_ros.recordings.topics import CameraTopics, find_topics
+from depthface_ros.streams import store
 from live import box_of, remapped, stamp_of
-from support import PERIOD_NS, as_line, frames_of, shared_tool
+from support import (
+    PERIOD_NS,
+    as_line,
+    frames_of,
+    info_message,
+    shared_tool,
+    transform_message,
+    video_messages,
+    wait_until,
+    with_coarse_stamps,
+)
 
 
 def played(start_node, folder, style_name, count=None, slowed=1):
@@ -66,5 +80,40 @@ def test_a_real_bag_played_into_the_node_gives_its_face_a_position(start_node, s
     bag = sorted(shared.glob('bags/*.bag'))[index]
     node = start_node(*remapped(**vars(find_topics(open_recording(bag), CameraTopics())))).ready()
     subprocess.run([sys.executable, '-m', 'depthface_ros', 'play', bag], check=True, timeout=60)
-    (array,) = node.settled(2)
+    (array,) = node.settled(1)
     assert 1.6 < array.detections[0].results[0].pose.pose.position.z < 2.2
+
+
+@pytest.mark.parametrize('tick_ns', [10**9, 10**12])
+def test_repeated_stamps_find_the_faces_that_exact_ones_do(start_node, shared, tick_ns):
+    folder, node = shared / 'rgbd/bonn_walk_video', start_node().ready()
+    frames = frames_of(folder)
+    entries = with_coarse_stamps(video_messages(frames, len(frames), node.namespace), tick_ns)
+    arrays = node.results_of([(topic, 2 * at, message) for topic, at, message in entries])
+    lines = [{'stamp_ns': frame.stamp_ns, 'faces': [
+        {'box': box_of(each), 'score': 1} for each in array.detections if len(each.results) == 1]}
+        for frame, array in zip(frames, arrays, strict=True)]
+    assert shared_tool('score').score(folder, lines)['found'] >= 0.95 * 73
+
+
+@pytest.mark.parametrize('source', ['latched beside volatile', 'volatile', '/tf'])
+def test_the_depth_cameras_pose_comes_from_any_tf(start_node, source):
+    node = start_node()
+    mount = transform_message('rgb', 'ir', (0, 0, 0.5))
+    other = transform_message('a', 'b', (0, 0, 0))
+    volatile = node.probe.create_publisher(TFMessage, '/tf_static', 1)
+    if source == 'latched beside volatile':
+        node.advertise([('/tf_static', 0, mount)], wait=False)
+        node.play([('/tf_static', 0, mount)])
+    node.ready()
+    assert wait_until(volatile.get_subscription_count)
+    entries = [(topic, at, replace(message, header=store.header(at, 'ir')) if 'depth' in topic
+                else message) for topic, at, message in node.messages(12)]
+    info = info_message(camera=replace(KINECT, fx=535, fy=535))
+    entries.insert(0, (f'{node.namespace}/depth/camera_info', entries[0][1], info))
+    if source == '/tf':
+        entries.insert(0, ('/tf', entries[0][1], mount))
+    node.advertise(entries)
+    volatile.publish(store.serialize(mount if source == 'volatile' else other))
+    (face,) = node.results_of(entries)[-1].detections
+    assert face.results[0].pose.pose.position.z == pytest.approx(2, abs=0.05)

@@ -5,22 +5,25 @@ from depthface_ros import Camera
 from depthface_ros.config.core_settings import InputSettings
 from depthface_ros.demo.scene.rendering import KINECT
 from depthface_ros.streams import store
+from depthface_ros.streams.alignment import View
 from depthface_ros.streams.calibration import camera_for, is_rectified
-from depthface_ros.streams.rig import Rig, View
-from support import info_message, transform_message
+from depthface_ros.streams.pairing import Pair
+from depthface_ros.streams.rig import Rig
+from support import info_message, sample, transform_message
 
 KINECT_DEPTH, OTHER_DEPTH = Camera(587, 587, 320, 240), Camera(380, 380, 320, 240)
 
 
 def align(color_id, depth_id, depth_camera=None, transforms=(), waited=True, **settings):
-    rig = Rig(InputSettings(**settings))
-    rig.has_waited = waited
+    rig = Rig(InputSettings(**settings), {'color': '', 'depth': ''}, is_live=not waited)
     rig.add_info('color', info_message(store.header(1, color_id)))
     if depth_camera:
         rig.add_info('depth', info_message(camera=depth_camera))
     for message in transforms:
-        rig.transforms.add(message)
-    return rig.align(View(color_id, 640, 480), KINECT, View(depth_id, 320, 240))
+        rig.transforms.add_static(store.serialize(message))
+    pair = Pair(sample(1), sample(1))
+    pair.color.message.header.frame_id, pair.depth.message.header.frame_id = color_id, depth_id
+    return rig.calibration(pair).align(View(color_id, 640, 480), KINECT, View(depth_id, 320, 240))
 
 
 @pytest.mark.parametrize('arguments', [

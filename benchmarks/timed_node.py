@@ -1,0 +1,23 @@
+"""Runs the node of whichever depthface_ros is first on the path, and times its pipeline."""
+
+import time
+
+import cv2
+
+from depthface_ros import Frame, Pipeline, Result
+from depthface_ros.ros.main import main
+
+if __name__ == '__main__':
+    seconds, process = [0.0], Pipeline.process
+
+    def timed(self: Pipeline, frame: Frame) -> Result:
+        started = time.thread_time()
+        result = process(self, frame)
+        seconds[0] += time.thread_time() - started
+        return result
+
+    # Or OpenCV's threads would do part of the pipeline's work off this clock.
+    cv2.setNumThreads(1)
+    Pipeline.process = timed  # type: ignore[method-assign]
+    main()
+    print(f'\n{seconds[0]}')
