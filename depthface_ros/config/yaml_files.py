@@ -13,6 +13,10 @@ MAX_BYTES, MAX_VALUES = 1_000_000, 20_000
 MAX_ALIASED_CHARACTERS = 200_000
 
 
+class LimitError(yaml.YAMLError):
+    pass
+
+
 def read_yaml(path: Path) -> Any:
     try:
         # From bytes, YAML's reader follows a UTF-8 or UTF-16 byte order mark.
@@ -26,15 +30,15 @@ def parse_yaml(data: bytes, source: str) -> Any:
     try:
         if len(data) > MAX_BYTES:
             raise yaml.YAMLError(f'it is over the limit of {MAX_BYTES:,} bytes')
-        check_structure(data, MAX_VALUES)
+        check_structure(data)
         return yaml.safe_load(data)
     # A value that does not fit its type, such as the date 2020-13-45, raises any kind of error.
     except Exception as error:
         raise ConfigError(f'cannot read {source}: {error}') from None
 
 
-def check_structure(data: bytes, max_values: int) -> None:
-    """Raises YAMLError past the limits. It reads events only, so nothing is expanded."""
+def check_structure(data: bytes, max_values: int = MAX_VALUES) -> None:
+    """Raises LimitError past the limits. It reads events only, so nothing is expanded."""
     sizes: dict[str | None, int] = {}
     parents: list[tuple[str | None, int]] = []
     size = aliased = values = 0
@@ -63,4 +67,4 @@ def check_structure(data: bytes, max_values: int) -> None:
             fault = f'it is over the limit of {max_values:,} values'
         if fault:
             line = event.start_mark.line + 1 if event.start_mark else 1
-            raise yaml.YAMLError(f'line {line}: {fault}')
+            raise LimitError(f'line {line}: {fault}')

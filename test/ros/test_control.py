@@ -23,6 +23,13 @@ def test_a_bad_parameter_stops_start_up_with_the_valid_choices(start_node, name,
     assert 'Traceback' not in node.log
 
 
+def test_a_very_deep_parameter_file_is_refused(start_node, tmp_path):
+    (tmp_path / 'p.yaml').write_text('{a: ' * 200_000)
+    node = start_node('--params-file', tmp_path / 'p.yaml')
+    assert node.process.wait(60) == 1
+    assert '32 levels' in node.log
+
+
 def test_the_papers_file_loads_with_an_integer_for_a_float_and_no_filters(start_node):
     node = start_node('--params-file', ROOT / 'config/paper.yaml',
                       *parameters({'size.max_m': 1, 'filters': '[none]'})).ready()
