@@ -46,17 +46,13 @@ class Box(NamedTuple):
         return Box(max(self.x0, to.x0), max(self.y0, to.y0),
                    min(self.x1, to.x1), min(self.y1, to.y1))
 
-    def union(self, other: 'Box') -> 'Box':
-        return Box(min(self.x0, other.x0), min(self.y0, other.y0),
-                   max(self.x1, other.x1), max(self.y1, other.y1))
-
     def contains(self, x: float, y: float) -> bool:
         return self.x0 <= x < self.x1 and self.y0 <= y < self.y1
 
     def touches_edge_of(self, bounds: 'Box', margin: float) -> bool:
         """Whether it comes within `margin`, a share of its longer side, of leaving `bounds`."""
-        return min(self.x0 - bounds.x0, self.y0 - bounds.y0, bounds.x1 - self.x1,
-                   bounds.y1 - self.y1) < margin * self.longer_side
+        padded = self.padded(margin * self.longer_side)
+        return padded.clipped(bounds) != padded
 
     def iou(self, other: 'Box') -> float:
         shared = self.clipped(other).area

@@ -32,8 +32,7 @@ def through_node(recording: Path, detector: str) -> Observed:
 
 
 def through_pipeline(recording: Path, detector: str) -> Observed:
-    pipeline = Pipeline({'detector': detector})
-    messages = ResultMessages(store.new_message, pipeline.config)
+    pipeline, messages = Pipeline({'detector': detector}), ResultMessages(store.new_message, '')
     detections, rejected = [], []
     for frame, header in FrameReader(TumFolder(recording), Selection(), pipeline.config.input):
         result = pipeline.process(frame)

@@ -8,7 +8,6 @@ from depthface_ros.boxes import Box
 from depthface_ros.candidate import OVAL, RADIUS, Candidate
 from depthface_ros.face import FACE_DEPTH_M
 from depthface_ros.filters.base import ABSTAIN, Filter, Verdict
-from depthface_ros.filters.measures import has_a_persons_outline
 from depthface_ros.settings import setting
 
 # On a grid over twice the box, this ring lies outside the skull.
@@ -32,7 +31,6 @@ class Clutter(Filter[ClutterSettings]):
     """Measures how much of a ring around the head is level with it. Shoulders fill a quarter."""
 
     Settings = ClutterSettings
-    needs_fresh_depth = True
 
     def judge(self, candidate: Candidate) -> Verdict:
         range_m, settings = candidate.range_m, self.settings
@@ -50,7 +48,7 @@ class Clutter(Filter[ClutterSettings]):
         if known < MIN_COVERAGE * len(behind):
             return ABSTAIN
         level = float(np.count_nonzero((behind < BEHIND_M) & (behind > -IN_FRONT_M)) / known)
-        sureness = max(candidate.detection.score - settings.sure_score, 0) / (
-            1 - settings.sure_score)
-        limit = settings.max_level + (1 - settings.max_level) * sureness
-        return Verdict.keep_if(level <= limit or has_a_persons_outline(candidate), level)
+        limit = np.interp(
+            candidate.detection.score, (settings.sure_score, 1), (settings.max_level, 1)
+        )
+        return Verdict.keep_if(level <= float(limit), level)

@@ -1,22 +1,16 @@
-"""Covering what has changed with few tiles. Depth says how small a face can look in each."""
+"""Covering the marked cells of a grid with few rectangles."""
 
-import math
-from collections.abc import Callable
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from depthface_ros.arrays import Array
 from depthface_ros.boxes import Box
-from depthface_ros.rgbd.frame import Frame
-
-# A larger tile is shrunk to this. What is too small to see in it waits for the next sweep.
-MAX_PIXELS = 36_000
-_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 class Tile(NamedTuple):
+    """A part of the image, and the scale at which the detector reads it."""
+
     box: Box
     scale: float
 
@@ -24,39 +18,47 @@ class Tile(NamedTuple):
     def pixels(self) -> float:
         return self.box.area * self.scale**2
 
-    def joined(self, other: 'Tile') -> 'Tile':
-        return Tile(self.box.union(other.box), max(self.scale, other.scale))
 
+def cover(scales: Array, cell_px: float, margin_px: float, call_px: float) -> list[Tile]:
+    """Tiles over the cells whose scale is above zero, each at the greatest scale that it holds.
 
-def tiles_over(changed: Array, frame: Frame, scale_for: Callable[[float], float],
-               face_px: float, call_px: float) -> list[Tile]:
-    """`changed` is a mask over the frame. Each tile has a face's width around its part of it."""
-    changed = cv2.resize(cv2.dilate(changed, _NEIGHBOURS), None, fx=0.5, fy=0.5,
-                         interpolation=cv2.INTER_NEAREST) if min(changed.shape) > 1 else changed
-    outlines = cv2.findContours(changed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    if not outlines:
-        return []
-    # What moves at an edge is the nearer side. In a hole, a face may be at any range.
-    ranges = cv2.erode(np.fmin(frame.metres(frame.bounds, changed.shape), 1000),
-                       _NEIGHBOURS, iterations=2)
-    cell_px, tiles = frame.bounds.x1 / changed.shape[1], []
-    for x, y, width, height in map(cv2.boundingRect, outlines):
-        group = np.s_[y:y + height, x:x + width]
-        scale = scale_for(cv2.minMaxLoc(ranges[group], changed[group])[1])
-        box = Box(x * cell_px, y * cell_px, (x + width) * cell_px, (y + height) * cell_px)
-        tiles.append(Tile(box.padded(face_px / scale).clipped(frame.bounds), scale))
-    return [Tile(tile.box, tile.scale * min(math.sqrt(MAX_PIXELS / tile.pixels), 1))
-            for tile in _merged(tiles, call_px)]
+    A tile costs its scaled area with a margin, plus one call. Tiles merge wherever that is cheaper.
+    """
+    def cost(x0: int, y0: int, x1: int, y1: int, scale: float) -> float:
+        cell = cell_px * scale
+        return ((x1 - x0) * cell + 2 * margin_px) * ((y1 - y0) * cell + 2 * margin_px) + call_px
 
-
-def _merged(tiles: list[Tile], call_px: float) -> list[Tile]:
-    """Two tiles become one wherever that costs fewer pixels than another call."""
-    merged: list[Tile] = []
-    for tile in sorted(tiles, key=lambda each: -each.pixels):
-        for index, other in enumerate(merged):
-            if (both := tile.joined(other)).pixels < tile.pixels + other.pixels + call_px:
-                merged[index] = both
+    tiles: list[tuple[int, int, int, int, float, float]] = []
+    for run in _runs(scales):
+        tile = (*run, cost(*run))
+        while True:
+            best, best_saving = None, 0.0
+            x0, y0, x1, y1, scale, price = tile
+            for other in tiles:
+                merged = (min(x0, other[0]), min(y0, other[1]), max(x1, other[2]),
+                          max(y1, other[3]), max(scale, other[4]))
+                merged_price = cost(*merged)
+                if price + other[5] - merged_price > best_saving:
+                    best, best_saving = (other, merged), price + other[5] - merged_price
+            if best is None:
                 break
-        else:
-            merged.append(tile)
-    return merged if len(merged) == len(tiles) else _merged(merged, call_px)
+            tiles.remove(best[0])
+            tile = (*best[1], cost(*best[1]))
+        tiles.append(tile)
+    return [Tile(Box(x0 * cell_px, y0 * cell_px, x1 * cell_px, y1 * cell_px)
+                 .padded(margin_px / scale), scale) for x0, y0, x1, y1, scale, _ in tiles]
+
+
+def _runs(scales: Array) -> list[tuple[int, int, int, int, float]]:
+    """Each row's stretches of marked cells, as x0, y0, x1, y1 and their greatest scale."""
+    padded = np.zeros((scales.shape[0], scales.shape[1] + 1), scales.dtype)
+    padded[:, 1:] = scales
+    flat = np.append(padded, 0)
+    marked = flat > 0
+    edges = (marked[1:] != marked[:-1]).nonzero()[0] + 1
+    if not len(edges):
+        return []
+    starts, ends = edges[::2], edges[1::2]
+    rows, columns = np.divmod(starts - 1, padded.shape[1])
+    return list(zip(columns.tolist(), rows.tolist(), (columns + ends - starts).tolist(),
+                    (rows + 1).tolist(), np.maximum.reduceat(flat, starts).tolist(), strict=True))

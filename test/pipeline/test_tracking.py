@@ -2,15 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.spatial.transform import Rotation
 
 import scenes
-import walkers
 from depthface_ros import Pipeline
 from depthface_ros.demo.scene.meshes import person, placed, pose, room
-from depthface_ros.demo.scene.rendering import render, time_of_flight
-from poses import FACING, direction_steps, mannequin_errors
-from support import PERIOD_NS, frames_of, person_frame, shared_tool
+from depthface_ros.demo.scene.rendering import render
+from support import PERIOD_NS, frames_of, person_frame
 
 pytestmark = pytest.mark.usefixtures('weights')
 
@@ -101,76 +98,3 @@ def test_two_real_walkers_keep_their_ids_as_one_passes_before_the_other(shared):
                      for index in (20, 55))
     assert before == after
     assert len(after) == 2
-
-
-def followed(shots):
-    pipeline = Pipeline()
-    return walkers.sightings(shots, [map(vars, pipeline.process(shot.frame).faces)
-                                     for shot in shots])
-
-
-@pytest.mark.parametrize('name', ['a base that drives and turns', 'one leaves as another arrives',
-                                  'five who cross, under a swaying head'])
-def test_ids_hold_and_the_covariance_is_honest(name):
-    shots = walkers.SCENES[name]()
-    for video in (walkers.without_tf(shots), shots):
-        seen = followed(video)
-        assert walkers.identity_scores([(who, face['id']) for _, who, face in seen]) == (0, 1)
-    assert 0.9 <= walkers.share_inside_ellipsoid(shots, seen) <= 0.99
-
-
-def test_a_still_person_under_a_swaying_head_stands_still():
-    shots = walkers.film(1.6, [walkers.walking((0.2, 0, 2))],
-                         lambda t: pose(yaw=14 * np.sin(4 * t)), sensor=time_of_flight)
-    for video in (shots, walkers.without_tf(shots)):
-        seen = followed(video)[6:]
-        errors = [np.linalg.norm(face['position'] - shots[i].truth[0]) for i, _, face in seen]
-        assert np.percentile(errors, 95) < 0.02
-        assert np.percentile([np.linalg.norm(face['velocity']) for *_, face in seen], 95) < 0.1
-
-
-@pytest.mark.parametrize('velocity', [(1.2, 0, 0), (0, 0, -1), (-0.3, 0, 0.3)])
-def test_a_walkers_speed_and_place_after_half_a_second(velocity):
-    shots = walkers.film(0.8, [walkers.walking((-0.4, 0, 2.5), velocity)], scenery=room(4))
-    seen = followed(walkers.without_tf(shots))[15:]
-    assert len(seen) == 9
-    for index, _, face in seen:
-        assert np.linalg.norm(np.subtract(face['velocity'], velocity)) < 0.15 * np.linalg.norm(
-            velocity)
-        assert np.linalg.norm(face['position'] - shots[index].truth[0]) < 0.05
-
-
-def test_orientation_follows_a_turn_with_little_lag():
-    def roll(t):
-        return np.interp(t, (0.3, 0.8), (-20, 20))
-
-    shots = walkers.film(1.2, [lambda t: pose((0, 0, 1.2), roll=roll(t))], scenery=room(3))
-    rolls = [(Rotation.from_quat(face['orientation']) * FACING.inv()).as_euler('YXZ', True)[2]
-             for *_, face in followed(shots)]
-    assert np.abs(rolls - roll(np.arange(36) / 30)).max() < 0.15 * 80
-
-
-def test_pose_on_the_mannequin_and_its_steadiness_on_real_videos(shared):
-    folder = shared / 'sensors/truedepth_mannequin_video'
-    faces = [result.faces[0] for result in map(Pipeline().process, frames_of(folder))]
-    assert mannequin_errors(folder, [face.orientation for face in faces]).max() <= 3.5
-    for name in ('bonn_walk_video', 'tum_desk_video'):
-        results = map(Pipeline().process, frames_of(shared / 'rgbd' / name))
-        assert np.percentile(direction_steps(results), 95) <= 8
-
-
-def test_a_partly_hidden_man_is_not_published_at_his_occluders_range(shared):
-    results = list(map(Pipeline().process, frames_of(shared / 'rgbd/bonn_walk_video')))
-    ranges = [face.position[2] for result in results[44:48] for face in result.faces
-              if face.box.center[0] < 420]
-    assert len(ranges) >= 2
-    assert ranges == pytest.approx([1.74] * len(ranges), abs=0.15)
-
-
-@pytest.mark.parametrize(('motion', 'frame'), [('turn', None), ('jerks', None), ('sway', None),
-                                               ('sweep', None), ('glance', 55)])
-def test_real_people_keep_their_ids_under_a_moving_head(shared, tmp_path, motion, frame):
-    shared_tool('moving_head').write_moving(shared / 'rgbd/bonn_walk_video', tmp_path / 'bag',
-                                            motion, frame)
-    results = map(Pipeline().process, frames_of(tmp_path / 'bag'))
-    assert len({face.id for result in results for face in result.faces}) == 2

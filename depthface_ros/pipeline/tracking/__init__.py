@@ -1,1 +1,0 @@
-"""Following people in metres, from a camera that moves."""
