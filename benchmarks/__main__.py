@@ -9,7 +9,7 @@ from depthface_ros.ros.environment import confine_to_loopback, use_large_image_p
 from support import SHARED
 
 NAMES = ('speed', 'interfaces', 'verbs', 'memory', 'node', 'overhead', 'detectors', 'styles',
-         'rendered')
+         'rendered', 'tracking', 'conditions', 'verdicts')
 
 parser = argparse.ArgumentParser(prog='python -m benchmarks', description=__doc__)
 parser.add_argument('names', nargs='*', metavar='NAME', help=f'{", ".join(NAMES)}; by default all')

@@ -1,5 +1,5 @@
-"""The node's CPU ms a frame outside the pipeline, beside version 0.1.0's from git.
-Both nodes run at once on bonn_walk_video at 30 Hz, half a frame apart."""
+"""The node's CPU ms for each result: beside version 0.1.0's from git, beside a peer's node, and
+with a robot's /tf. The two nodes of each pair run at once on bonn_walk_video at 30 Hz."""
 
 import subprocess
 from collections.abc import Iterator
@@ -8,21 +8,33 @@ from pathlib import Path
 
 from benchmarks.inputs import SIZES, VIDEOS, real_frames, scratch
 from benchmarks.measuring import heading, row
-from benchmarks.side_by_side import FRAMES, Variant, side_by_side
-from support import ROOT
+from benchmarks.side_by_side import FRAMES, Entries, Variant, side_by_side
+from support import ROOT, robot_transforms
 
 FIRST_RELEASE = 'ef446ab'
 
 
 def main() -> None:
-    heading('Input', 'Version', 'Outside the pipeline', 'Whole node', 'Median delay (ms)',
+    heading('Input', 'Node', 'Outside the pipeline', 'Whole node', 'Median delay (ms)',
             f'Results of {FRAMES}')
+    peer = Variant(program=Path(__file__).with_name('peer_node.py'))
     with first_release() as old:
         for size in ('VGA', '1080p'):
             frames = real_frames(VIDEOS[0], SIZES[size])
-            costs = side_by_side(frames, [Variant(source=old), Variant()])
-            for version, cost in zip(('0.1.0', 'This'), costs, strict=True):
-                row(size, version, *cost)
+            others = {'0.1.0': Variant(source=old), 'YuNet peer': peer}
+            if size == 'VGA':
+                others['This, with /tf at 200 Hz'] = Variant(
+                    arguments=('-r', '/tf:=tf', '-r', '/tf_static:=tf_static'), extra=_busy_tf)
+            for name, other in others.items():
+                costs = side_by_side(frames, [other, Variant()])
+                for label, cost in zip((name, 'This'), costs, strict=True):
+                    row(size, label, *cost)
+
+
+def _busy_tf(namespace: str) -> Entries:
+    """20 transforms a message, of which one moves the camera."""
+    return [(namespace + topic, at, message)
+            for topic, at, message in robot_transforms(FRAMES, 200, 19, speed=0)]
 
 
 @contextmanager

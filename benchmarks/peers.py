@@ -36,5 +36,5 @@ def peers(width: int, height: int) -> dict[str, Peer]:
 def _on_onnxruntime(name: str, **conversion: Any) -> Peer:
     detector = Pipeline({'detector': name}).detector
     assert isinstance(detector, RetinaFace | YuNet)
-    return Peer(lambda frame: detector._network(planar_tensor(frame.bgr(), **conversion)),
+    return Peer(lambda frame: detector._network(planar_tensor([frame.bgr()], **conversion)),
                 lambda frame: detector.detect(frame.bgr(), detector.settings.threshold))

@@ -14,12 +14,15 @@
     # false holds back faces that depth could not tell from a picture.
     publish_unchecked: true
 
-    # guided lets depth say where to look, out to max_range_m; full reads every pixel.
+    # guided looks where a face can be, out to max_range_m; full reads every pixel.
     search: guided
     max_range_m: 6.0
 
-    # The standard deviation of depth is noise_m + noise_growth * z^2.
-    sensor: {noise_m: 0.003, noise_growth: 0.0015}
+    # The TF frame of the 3D detections and the markers. Empty means the colour image's.
+    target_frame: ''
+
+    # How the camera is rolled: auto, 0, 90, 180 or 270.
+    input: {rotation: auto}
 
     node:
       # Publish a TF frame face_<id> for each face.

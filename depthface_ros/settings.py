@@ -69,6 +69,8 @@ class Parameter:
                 raise error from None
             if self.kind is int and value.is_integer():
                 value = int(value)
+        if type(given) is int and str(given) in self.choices:
+            value = str(given)
         is_kind = type(value) is self.kind
         if (not is_kind or (self.limits and not self.limits[0] <= value <= self.limits[1])
                 or (self.choices and value not in self.choices)):

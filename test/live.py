@@ -124,7 +124,7 @@ class LiveNode:
             qos = QoSProfile(depth=10)
             if not reliable:
                 qos.reliability = ReliabilityPolicy.BEST_EFFORT
-            if topic == '/tf_static':
+            if topic.endswith('/tf_static'):
                 qos.durability = DurabilityPolicy.TRANSIENT_LOCAL
             self._publishers[topic] = self.probe.create_publisher(message_class(kind), topic, qos)
         if wait and new:
@@ -140,7 +140,8 @@ class LiveNode:
         return publisher.get_subscription_count() and any(
             each.node_namespace == self.namespace and each.node_name == 'depthface'
             and each.qos_profile.durability == wanted.durability
-            and (topic in ('/tf', '/clock') or each.qos_profile.reliability == wanted.reliability)
+            and (topic.endswith(('/tf', '/clock'))
+                 or each.qos_profile.reliability == wanted.reliability)
             for each in self.probe.get_subscriptions_info_by_topic(topic))
 
     def unplug_camera(self):

@@ -14,12 +14,15 @@ import numpy as np
 from rosbags import rosbag2
 
 from depthface_ros import Config, Pipeline
+from depthface_ros.candidate import Candidate
 from depthface_ros.demo.scene.meshes import person, placed, pose, room
 from depthface_ros.demo.scene.rendering import KINECT, render
 from depthface_ros.face import Detection
 from depthface_ros.names import CAMERA_INFO, COMPRESSED_IMAGE
+from depthface_ros.pipeline.chain import PluginLog, run_chain
 from depthface_ros.recordings.frames import FrameReader, Selection
 from depthface_ros.recordings.opening import open_recording
+from depthface_ros.rgbd.noise import NoiseMeter
 from depthface_ros.streams import store
 from depthface_ros.streams.pairing import Sample
 
@@ -69,6 +72,16 @@ def candidate(frame, box, score=1.0, landmarks=(), **parameters):
     return cached_pipeline(**parameters).candidates(frame, [Detection(box, score, landmarks)])[0]
 
 
+def judged(frame, box, score=0.99, **parameters):
+    """The filters' result for a box, with the noise that this frame alone shows."""
+    pipeline, log = cached_pipeline(**parameters), PluginLog()
+    noise = NoiseMeter(pipeline.config.sensor).update(frame)
+    found = Candidate(Detection(box, score), frame, noise, pipeline.segmenter)
+    result = run_chain(pipeline.filters, found, log)
+    assert not log.errors
+    return result
+
+
 @cache
 def person_frame():
     """One person at 1.5 m. Do not change it."""
@@ -101,6 +114,20 @@ def transform_message(parent, child, xyz, quaternion=(0, 0, 0, 1), stamp_ns=1):
     move, turn = stamped.transform.translation, stamped.transform.rotation
     (move.x, move.y, move.z), (turn.x, turn.y, turn.z, turn.w) = xyz, quaternion
     return store.new_message('tf2_msgs/msg/TFMessage', transforms=[stamped])
+
+
+def robot_transforms(frames, rate_hz=50, others=0, speed=0.5):
+    """The TF of a base that drives ahead, with the camera 1.2 m up. /tf is 15 ms late."""
+    mount = transform_message('base_link', 'rgb', (0, 0, 1.2), (-0.5, 0.5, -0.5, 0.5))
+    entries = [('/tf_static', START_NS - 10**8, mount)]
+    for at in range(START_NS - 10**8 + 7, START_NS + (frames + 1) * PERIOD_NS, 10**9 // rate_hz):
+        x = speed * (at - START_NS) / 1e9
+        message = transform_message('odom', 'base_link', (x, 0, 0), stamp_ns=at)
+        for joint in range(others):
+            message.transforms += transform_message('base_link', f'joint_{joint}', (0, 0, 1),
+                                                    stamp_ns=at).transforms
+        entries.append(('/tf', at + 15_000_000, message))
+    return entries
 
 
 def camera_messages(count=6, prefix='/camera', frame=None, start_ns=START_NS, frame_id='rgb'):

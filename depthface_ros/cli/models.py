@@ -6,18 +6,20 @@ from depthface_ros.detectors import models
 from depthface_ros.errors import ConfigError
 
 DEFAULT = 'retinaface_mnet025.onnx'
+PROPOSER = 'yunet_s_dynamic.onnx'
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument('action', nargs='?', choices=('list', 'download'), default='list')
     parser.add_argument('names', nargs='*', metavar='NAME',
-                        help=f'files, detectors or "all" to download; by default {DEFAULT}')
+                        help='files, detectors or "all" to download; by default retinaface')
     parser.epilog = f'Files go into the folder that {models.FOLDER_VARIABLE} names, or a cache.'
 
 
 def main(arguments: argparse.Namespace) -> int:
     if arguments.action == 'download':
-        for file in [file for name in arguments.names or [DEFAULT] for file in _files(name)]:
+        for file in [file for name in arguments.names or ['retinaface']
+                     for file in _files(name)]:
             print(models.download(file))
         return 0
     print(f'Folder: {models.folder()}')
@@ -29,7 +31,8 @@ def main(arguments: argparse.Namespace) -> int:
 
 
 def _files(wanted: str) -> list[str]:
-    wanted = DEFAULT if wanted == 'retinaface' else wanted
+    if wanted == 'retinaface':
+        return [DEFAULT, PROPOSER]
     files = [name for name, model in models.MODELS.items()
              if wanted in (name, model.detector, 'all')]
     if not files:

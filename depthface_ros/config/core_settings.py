@@ -14,15 +14,20 @@ class PipelineSettings:
     filters: tuple[str, ...] = setting(
         ('head_size', 'surface', 'relief', 'clutter'),
         'Run in order; the first that rejects a face is named. [none] runs no filters.')
-    segmenter: str = setting('dbscan', 'Splits the points in a face box into regions.')
+    segmenter: str = setting('dbscan', 'Splits the points around a face into regions.')
     search: str = setting(
         'guided', 'guided looks only where depth and known faces say that a face can be. full '
         'reads every pixel, as a detector on a GPU always does.',
         choices=('guided', 'full'))
+    use_proposer: bool = setting(
+        True, "Let a cheaper detector propose faces in the guided search. If false, or if that "
+        "detector's model is missing, the detector proposes its own.")
     max_range_m: float = setting(
         6.0, 'The guided search looks for faces up to this far away.', 0.5, 50)
     publish_unchecked: bool = setting(
         True, 'Publish faces that depth could not tell from a picture.')
+    target_frame: str = setting(
+        '', "The TF frame of the 3D detections and the markers. Empty means the colour image's.")
 
     def __post_init__(self) -> None:
         if len(set(self.filters)) < len(self.filters):
@@ -34,8 +39,12 @@ class TrackingSettings:
     use_evidence: bool = setting(
         True, "Carry the filters' verdicts along a track. If false, each frame is judged alone.")
     recheck_s: float = setting(
-        0.2, 'A face that has passed and stays at its range is checked again this often.', 0, 5)
-    max_gap_s: float = setting(1.0, 'A face that is unseen for longer gets a new id.', 0, 10)
+        0.2, 'A track whose verdict is settled is judged again this often.', 0, 5)
+    max_gap_s: float = setting(
+        1.0, 'A face that is in view but unseen for longer than this gets a new id.', 0, 10)
+    fixed_frame: str = setting(
+        'auto', "The TF frame that people are tracked in. auto takes odom, or else the root of the "
+        "camera's tree. none ignores TF.")
 
 
 @dataclass(frozen=True)
@@ -51,6 +60,9 @@ class InputSettings:
     registration: str = setting(
         'auto', 'Whether depth is already aligned to colour; auto goes by frame ids and '
         'intrinsics.', choices=('auto', 'registered', 'unregistered'))
+    rotation: str = setting(
+        'auto', 'How the camera is rolled: at 90, the tops of heads point to the left of the '
+        'image. auto goes by TF, or else by the faces.', choices=('auto', '0', '90', '180', '270'))
     depth_pose: tuple[float, ...] = setting(
         (), "The depth camera's x, y, z (m) and optionally roll, pitch, yaw (rad) in the colour "
         'optical frame, for unregistered depth with no TF.', -7, 7)

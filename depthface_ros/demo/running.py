@@ -32,7 +32,8 @@ def through_node(recording: Path, detector: str) -> Observed:
 
 
 def through_pipeline(recording: Path, detector: str) -> Observed:
-    pipeline, messages = Pipeline({'detector': detector}), ResultMessages(store.new_message, '')
+    pipeline = Pipeline({'detector': detector})
+    messages = ResultMessages(store.new_message, pipeline.config)
     detections, rejected = [], []
     for frame, header in FrameReader(TumFolder(recording), Selection(), pipeline.config.input):
         result = pipeline.process(frame)

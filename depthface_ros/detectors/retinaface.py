@@ -31,9 +31,11 @@ class RetinaFaceSettings(NetworkSettings):
 
 class RetinaFace(Detector[RetinaFaceSettings]):
     Settings = RetinaFaceSettings
-    scan_px = 15
-    best_px = 40
+    scan_px = 16
+    best_px = 80
     hint_score = 0.04
+    context = 1.2
+    proposer = 'yunet'
 
     def __init__(self, settings: RetinaFaceSettings) -> None:
         super().__init__(settings)
@@ -43,15 +45,12 @@ class RetinaFace(Detector[RetinaFaceSettings]):
                                 [(1, count, 4), (1, count, 2), (1, count, 10)])
 
     def detect(self, bgr: Array, threshold: float) -> list[Detection]:
-        return self._run(planar_tensor(bgr, MEAN_BGR), threshold)[0]
+        return self.detect_each([bgr], threshold)[0]
 
     def detect_each(self, images: list[Array], threshold: float) -> list[list[Detection]]:
-        if self._network.takes_batches and len(images) > 1:
-            return self._run(np.concatenate([planar_tensor(i, MEAN_BGR) for i in images]),
-                             threshold)
-        return super().detect_each(images, threshold)
-
-    def _run(self, tensor: Array, threshold: float) -> list[list[Detection]]:
+        if len(images) > 1 and not self._network.takes_batches:
+            return super().detect_each(images, threshold)
+        tensor = planar_tensor(images, MEAN_BGR)
         anchors = _anchors(*tensor.shape[2:])
         return [_decode(anchors, offsets, confidence[:, 1], landmarks, threshold)
                 for offsets, confidence, landmarks in zip(*self._network(tensor), strict=True)]

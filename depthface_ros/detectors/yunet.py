@@ -1,6 +1,7 @@
 """YuNet: a very small anchor-free network, with five landmarks."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -28,9 +29,10 @@ class YuNetSettings(NetworkSettings):
 
 class YuNet(Detector[YuNetSettings]):
     Settings = YuNetSettings
-    scan_px = 17
-    best_px = 48
-    hint_score = 0.25
+    scan_px = 14
+    best_px = 40
+    hint_score = 0.1
+    context = 1.6
 
     def __init__(self, settings: YuNetSettings) -> None:
         super().__init__(settings)
@@ -40,16 +42,37 @@ class YuNet(Detector[YuNetSettings]):
                                 'YuNet', (1, 3, 64, 96), expected)
 
     def detect(self, bgr: Array, threshold: float) -> list[Detection]:
-        tensor = planar_tensor(bgr, multiple=STRIDES[-1])
+        return self.detect_each([bgr], threshold)[0]
+
+    def detect_each(self, images: list[Array], threshold: float) -> list[list[Detection]]:
+        if len(images) > 1 and not self._network.takes_batches:
+            return super().detect_each(images, threshold)
+        tensor = planar_tensor(images, multiple=STRIDES[-1])
         outputs = self._network(tensor)
-        levels = []
-        for level, stride in enumerate(STRIDES):
-            classes, objects, offsets, landmarks = (output[0] for output in outputs[level::3])
-            scores = np.sqrt(classes * objects)[:, 0]
-            hits = (scores >= threshold).nonzero()[0]
-            cells = np.column_stack(np.divmod(hits, tensor.shape[3] // stride)[::-1])
-            boxes = corners(cells + offsets[hits, :2], np.exp(offsets[hits, 2:])) * stride
-            points = (cells[:, None] + landmarks[hits].reshape(-1, 5, 2)) * stride
-            levels.append((boxes, scores[hits], points))
-        boxes, scores, points = map(np.concatenate, zip(*levels, strict=True))
-        return best_detections(boxes, scores, points, NMS_IOU)
+        classes, objects = (np.concatenate(outputs[at:at + 3], axis=1)[..., 0] for at in (0, 3))
+        cells = _cells(*tensor.shape[2:])
+        return [_decode(cells, squares, [output[index] for output in outputs[6:]], threshold)
+                for index, squares in enumerate(classes * objects)]
+
+
+def _decode(cells: Array, squared_scores: Array, outputs: list[Array],
+            threshold: float) -> list[Detection]:
+    hits = (squared_scores >= threshold * threshold).nonzero()[0]
+    if not len(hits):
+        return []
+    offsets, landmarks = np.concatenate(outputs[:3])[hits], np.concatenate(outputs[3:])[hits]
+    cells = cells[hits]
+    places, strides = cells[:, :2], cells[:, 2:]
+    boxes = corners(places + offsets[:, :2], np.exp(offsets[:, 2:])) * strides
+    points = (places[:, None] + landmarks.reshape(-1, 5, 2)) * strides[:, None]
+    return best_detections(boxes, np.sqrt(squared_scores[hits]), points, NMS_IOU)
+
+
+@lru_cache(maxsize=256)
+def _cells(height: int, width: int) -> Array:
+    """Column, row and stride, in the network's order."""
+    levels = []
+    for stride in STRIDES:
+        rows, columns = np.indices((height // stride, width // stride), np.float32).reshape(2, -1)
+        levels.append(np.column_stack([columns, rows, np.full_like(rows, stride)]))
+    return np.concatenate(levels)

@@ -4,17 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from depthface_ros.boxes import Box
-from depthface_ros.candidate import OVAL, RADIUS, Candidate
+from depthface_ros.candidate import OVAL, Candidate
 from depthface_ros.face import FACE_DEPTH_M
 from depthface_ros.filters.base import ABSTAIN, Filter, Verdict
+from depthface_ros.filters.measures import has_a_persons_outline
+from depthface_ros.rgbd.clearance import BEHIND_M, level_share
 from depthface_ros.settings import setting
 
-# On a grid over twice the box, this ring lies outside the skull.
-ENLARGE = 2.0
-RING = (RADIUS > 1.1) & (RADIUS < 1.5)
-# Even a pillow is further behind a face than this; an occluder is further in front.
-BEHIND_M, IN_FRONT_M = 0.07, 0.1
 MIN_COVERAGE = 0.5
 MAX_ELSEWHERE = 0.15
 
@@ -31,6 +27,7 @@ class Clutter(Filter[ClutterSettings]):
     """Measures how much of a ring around the head is level with it. Shoulders fill a quarter."""
 
     Settings = ClutterSettings
+    needs_fresh_depth = True
 
     def judge(self, candidate: Candidate) -> Verdict:
         range_m, settings = candidate.range_m, self.settings
@@ -41,14 +38,10 @@ class Clutter(Filter[ClutterSettings]):
         elsewhere = np.abs(candidate.window[OVAL] - range_m) > FACE_DEPTH_M
         if np.count_nonzero(elsewhere) > MAX_ELSEWHERE * len(elsewhere):
             return ABSTAIN
-        side = ENLARGE * candidate.box.longer_side
-        window = Box.around(*candidate.box.center, side, side)
-        behind = candidate.frame.metres(window, RING.shape)[RING] - range_m
-        known = np.count_nonzero(np.isfinite(behind))
-        if known < MIN_COVERAGE * len(behind):
+        level = level_share(candidate.frame, candidate.box, range_m)
+        if level is None:
             return ABSTAIN
-        level = float(np.count_nonzero((behind < BEHIND_M) & (behind > -IN_FRONT_M)) / known)
-        limit = np.interp(
-            candidate.detection.score, (settings.sure_score, 1), (settings.max_level, 1)
-        )
-        return Verdict.keep_if(level <= float(limit), level)
+        sureness = max(candidate.detection.score - settings.sure_score, 0) / (
+            1 - settings.sure_score)
+        limit = settings.max_level + (1 - settings.max_level) * sureness
+        return Verdict.keep_if(level <= limit or has_a_persons_outline(candidate), level)

@@ -18,7 +18,7 @@ def offsets(depths: Array, range_m: float) -> Array:
     return np.asarray(range_m - range_m * range_m / depths.ravel(), float)
 
 
-def fit(basis: Array, heights: Array, cells: Array) -> Array:
+def fit(basis: Array, heights: Array, cells: Array | slice) -> Array:
     """Least-squares coefficients of `basis` over the masked cells."""
     rows = basis[cells]
     return cv2.solve(rows.T @ rows, (heights[cells] @ rows)[:, None], flags=cv2.DECOMP_SVD)[1][:, 0]

@@ -1,49 +1,56 @@
-"""A face is curved, and a photo is flat even when it is cut around the head."""
+"""A person has relief. A print is flat, even when it is cut around the head or the whole body."""
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from depthface_ros.candidate import RADIUS, Candidate
-from depthface_ros.face import FACE_DEPTH_M
+from depthface_ros.candidate import Candidate
+from depthface_ros.filters import measures
 from depthface_ros.filters.base import ABSTAIN, Answer, Filter, Verdict
-from depthface_ros.filters.fitting import QUADRIC, curvatures, fit, offsets
 from depthface_ros.settings import setting
 
-MIDDLE = (RADIUS <= 0.9).ravel()
-MIDDLE_CELLS = int(MIDDLE.sum())
-# With less of the face on one smooth surface, that surface may be a book or a hand in front of it.
+# With less of the face on one surface, that surface may be a book or a hand in front of it.
 MIN_SHARE = 0.9
 
 
 @dataclass(frozen=True)
 class ReliefSettings:
     min_curvature: float = setting(
-        2.5, 'The least curvature of a face, in 1/m. A head has 10 or more across.', 0, 50)
+        2.5, 'A face alone is flat below this curvature, in 1/m. A head has 10 or more.', 0, 50)
+    min_body_m: float = setting(
+        0.02, 'A whole body is flat if three quarters of it lie this near to one plane.', 0, 1)
     max_noise_m: float = setting(
-        0.008, "Abstain where the sensor's noise is greater: it hides a face's shape.", 0, 1)
+        0.018, "Reject nothing where the sensor's noise is greater than this.", 0, 1)
 
 
 class Relief(Filter[ReliefSettings]):
-    """Measures the greater principal curvature of the face itself."""
+    """Measures the greater principal curvature of the face, and judges it with its segment."""
 
     Settings = ReliefSettings
     vouches = True
 
     def judge(self, candidate: Candidate) -> Verdict:
-        range_m = candidate.range_m
-        if (range_m is None or candidate.is_cut
-                or candidate.noise.sigma(range_m) > self.settings.max_noise_m):
+        face, range_m = measures.face_shape(candidate), candidate.range_m
+        if face is None or range_m is None:
             return ABSTAIN
-        heights = offsets(candidate.window, range_m)
-        cells = MIDDLE & (np.abs(heights) < FACE_DEPTH_M / 2)
-        if np.count_nonzero(cells) < MIN_SHARE * MIDDLE_CELLS:
-            return ABSTAIN
-        quadric = fit(QUADRIC, heights, cells)
-        curvature = max(map(abs, curvatures(quadric, candidate, range_m)))
-        if curvature >= self.settings.min_curvature:
+        curvature = max(abs(face.lesser), abs(face.greater))
+        if curvature >= self.settings.min_curvature and measures.rules_out_a_picture(candidate):
             return Verdict(Answer.KEEP, curvature)
-        # A rough surface can fit as flat by chance.
-        roughness = (heights - QUADRIC @ quadric)[cells].std()
-        smooth = roughness <= candidate.noise.sigma(range_m)
-        return Verdict(Answer.REJECT, curvature) if smooth else ABSTAIN
+        noise_m = candidate.noise.sigma(range_m)
+        can_tell = (noise_m <= self.settings.max_noise_m and not candidate.is_cut
+                    and face.share >= MIN_SHARE and face.roughness_m <= 1.25 * noise_m)
+        is_flat = can_tell and self._is_flat(candidate, face, curvature, noise_m)
+        return Verdict(Answer.REJECT if is_flat else Answer.ABSTAIN, curvature)
+
+    def _is_flat(self, candidate: Candidate, face: measures.FaceShape, curvature: float,
+                 noise_m: float) -> bool:
+        limit = self.settings.min_curvature
+        if curvature < limit and measures.is_flatter_than_a_face(candidate):
+            # The side of a head is nearly flat too, so on a real body the face must be plainly so.
+            return (measures.is_flatter_than_a_face(candidate, sigmas=4)
+                    or not measures.has_a_persons_outline(candidate)
+                    or not measures.has_relief(candidate))
+        # A whole body shows that it is flat at about twice the range that a face does.
+        if not limit or max(curvature, face.sigma) > measures.MAX_BEND:
+            return False
+        body = measures.body_shape(candidate)
+        return body is not None and body.has_outline and body.off_plane_m < min(
+            self.settings.min_body_m, measures.SHEET_SIGMAS * noise_m)

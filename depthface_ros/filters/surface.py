@@ -9,6 +9,7 @@ from depthface_ros.arrays import Array
 from depthface_ros.boxes import Box
 from depthface_ros.candidate import GRID_X, GRID_Y, Candidate
 from depthface_ros.face import FACE_DEPTH_M
+from depthface_ros.filters import measures
 from depthface_ros.filters.base import ABSTAIN, Answer, Filter, Verdict
 from depthface_ros.filters.fitting import PLANE, QUADRIC, curvatures, fit, offsets
 from depthface_ros.settings import setting
@@ -27,8 +28,10 @@ class SurfaceSettings:
     max_tolerance_m: float = setting(
         0.035, 'However noisy the sensor, samples further from the surface are off it.', 0.001, 1)
     max_dome: float = setting(
-        2.0, 'A surface curved by more in every direction (1/m) is no wall, sheet or shirt.', 0, 50)
-    max_bend: float = setting(7.0, 'Nor is one curved by more in any direction (1/m).', 0, 50)
+        measures.MAX_DOME,
+        'A surface curved by more in every direction (1/m) is no wall, sheet or shirt.', 0, 50)
+    max_bend: float = setting(
+        measures.MAX_BEND, 'Nor is one curved by more in any direction (1/m).', 0, 50)
 
 
 class Surface(Filter[SurfaceSettings]):
@@ -38,6 +41,17 @@ class Surface(Filter[SurfaceSettings]):
     vouches = True
 
     def judge(self, candidate: Candidate) -> Verdict:
+        answer, share = self._on_sheet(candidate)
+        if answer is Answer.REJECT:
+            # Long hair or a hood lies level with the face, but ends where a person does.
+            may_be_hair = (not measures.is_flatter_than_a_face(candidate)
+                           and measures.has_a_persons_outline(candidate))
+            return Verdict(Answer.ABSTAIN if may_be_hair else answer, share)
+        # Off the sheet is not enough: a cut-out is off it too.
+        is_proven = answer is Answer.KEEP and measures.rules_out_a_picture(candidate)
+        return Verdict(Answer.KEEP if is_proven else Answer.ABSTAIN, share)
+
+    def _on_sheet(self, candidate: Candidate) -> Verdict:
         verdict, box = self._measure(candidate), candidate.box
         least = USUAL_ASPECT * box.longer_side
         is_narrow = min(box.width, box.height) < PROFILE_ASPECT * box.longer_side

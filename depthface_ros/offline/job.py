@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from depthface_ros.config.config import Config
 from depthface_ros.errors import DepthfaceError
-from depthface_ros.face import Result
+from depthface_ros.face import NOISE_RANGE_M, Result
 from depthface_ros.offline.kinds import Kind
 from depthface_ros.offline.staging import publish, staged, writing
 from depthface_ros.offline.targets import Target
@@ -21,6 +21,7 @@ from depthface_ros.pipeline.pipeline import Pipeline
 from depthface_ros.recordings.base import DamageError
 from depthface_ros.recordings.frames import FrameReader, Selection
 from depthface_ros.recordings.opening import open_recording
+from depthface_ros.streams.placement import FrameNames
 
 STDOUT = 'standard output'
 
@@ -52,11 +53,13 @@ class Summary:
     rejections: Counter[str] = field(default_factory=Counter)
     remarks: Counter[str] = field(default_factory=Counter)
     topics: str = ''
+    depth_noise_m: float | None = None
     written: list[Path] = field(default_factory=list)
     error: str = ''
 
     def count(self, result: Result) -> None:
         self.frames += 1
+        self.depth_noise_m = result.depth_noise_m or self.depth_noise_m
         self.faces += len(result.faces)
         self.unchecked += sum(not face.checked for face in result.faces)
         self.rejections.update(rejection.filter for rejection in result.rejected)
@@ -67,6 +70,8 @@ class Summary:
         lines = [f'{self.source}: {self.frames} frames, {self.faces} faces '
                  f'({self.unchecked} unchecked), rejected: {by_filter or "none"}',
                  f'  read {self.topics}',
+                 *(f'  depth noise at {NOISE_RANGE_M:g} m: {1000 * noise_m:.0f} mm'
+                   for noise_m in filter(None, [self.depth_noise_m])),
                  *(f'  on {n} frames, {remark}' for remark, n in self.remarks.items()),
                  *(f'  wrote {path}' for path in self.written)]
         return '\n'.join(lines)
@@ -77,9 +82,9 @@ def run_job(job: Job, progress: bool = False) -> Summary:
     summary = Summary(job.source)
     try:
         with closing(open_recording(job.source, job.selection.camera_file)) as recording:
-            _process(
-                job, FrameReader(recording, job.selection, job.config.input), summary, progress
-            )
+            reader = FrameReader(recording, job.selection, job.config.input,
+                                 FrameNames.of(job.config))
+            _process(job, reader, summary, progress)
     except BrokenPipeError:
         raise
     except (DepthfaceError, OSError) as error:
@@ -98,7 +103,8 @@ def _process(job: Job, reader: FrameReader, summary: Summary, progress: bool) ->
                     _opened(output.whole.path, partial(_writer, output.kind, path, job, reader)))
                 for output, path in paths.items()}
             if job.to_stdout:
-                writers[STDOUT] = opened.enter_context(_opened(STDOUT, partial(JsonlWriter, None)))
+                writers[STDOUT] = opened.enter_context(_opened(
+                    STDOUT, partial(JsonlWriter, None, bool(job.config.pipeline.target_frame))))
             try:
                 for frame, header in tqdm(reader, job.source.name, reader.expected_frames,
                                           leave=False, unit='frame', disable=not progress or None):
@@ -131,7 +137,7 @@ def _opened(name: object, opener: Callable[[], Writer]) -> Iterator[Writer]:
 
 def _writer(kind: Kind, path: Path, job: Job, reader: FrameReader) -> Writer:
     if kind is Kind.BAG:
-        return InBackground(lambda: BagWriter(path, job.config.node.fallback_frame, job.bag_images))
+        return InBackground(lambda: BagWriter(path, job.config, job.bag_images))
     if kind is Kind.VIDEO:
         return InBackground(lambda: VideoWriter(path, reader.rate_hz))
-    return JsonlWriter(path)
+    return JsonlWriter(path, bool(job.config.pipeline.target_frame))

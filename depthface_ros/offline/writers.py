@@ -12,8 +12,9 @@ from typing import Any, Final
 import cv2
 from rosbags import rosbag2
 
+from depthface_ros.config.config import Config
 from depthface_ros.errors import DepthfaceError
-from depthface_ros.face import Result
+from depthface_ros.face import Face, Result
 from depthface_ros.names import IMAGE, NODE_NAME
 from depthface_ros.outputs.drawing import annotated
 from depthface_ros.outputs.messages import TOPIC_TYPES, ResultMessages
@@ -57,14 +58,21 @@ class InBackground(Writer):
 class JsonlWriter(Writer):
     """With no path, writes to standard output."""
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, with_target: bool) -> None:
+        self._with_target = with_target
         self._file = path.open('w', encoding='utf-8') if path else sys.stdout
 
     def write(self, frame: Frame, header: Any, result: Result) -> None:
         line = {'format': JSONL_FORMAT, 'stamp_ns': result.stamp_ns,
-                'faces': [vars(face) for face in result.faces],
+                'faces': [self._fields(face) for face in result.faces],
                 'rejected': [vars(rejection) for rejection in result.rejected]}
         print(json.dumps(_rounded(line), allow_nan=False), file=self._file)
+
+    def _fields(self, face: Face) -> dict[str, Any]:
+        fields = vars(face) | {'target': face.target and vars(face.target)}
+        if not self._with_target:
+            del fields['target']
+        return fields
 
     def close(self) -> None:
         if self._file is sys.stdout:
@@ -82,8 +90,8 @@ def _rounded(value: Any) -> Any:
 
 
 class BagWriter(Writer):
-    def __init__(self, path: Path, fallback_frame: str, with_images: bool) -> None:
-        self._messages = ResultMessages(store.new_message, fallback_frame)
+    def __init__(self, path: Path, config: Config, with_images: bool) -> None:
+        self._messages = ResultMessages(store.new_message, config)
         self._bag = rosbag2.Writer(path, version=BAG_VERSION)
         self._bag.open()
         types = TOPIC_TYPES | ({'debug_image': IMAGE} if with_images else {})

@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
+from depthface_ros.arrays import Array
 from depthface_ros.boxes import Box
+from depthface_ros.config.config import Config
 from depthface_ros.face import Face, Quaternion, Result, Vector
 from depthface_ros.names import frame_name
 from depthface_ros.outputs.drawing import REJECTED_BGR, face_color, face_label, rejection_label
+from depthface_ros.rgbd import poses
 
 TOPIC_TYPES = {
     'detections': 'vision_msgs/msg/Detection2DArray',
@@ -24,9 +28,10 @@ ARROW, CUBE, SPHERE, TEXT, DELETE_ALL = 0, 1, 2, 9, 3
 class ResultMessages:
     """`new(type_name, **fields)` makes one message."""
 
-    def __init__(self, new: Callable[..., Any], fallback_frame: str) -> None:
+    def __init__(self, new: Callable[..., Any], config: Config) -> None:
         self._new = new
-        self._fallback_frame = fallback_frame
+        self._fallback_frame = config.node.fallback_frame
+        self._target_frame = frame_name(config.pipeline.target_frame)
         #: What makes the message for each of TOPIC_TYPES.
         self.builders: dict[str, Callable[[Result, Any], Any]] = {
             'detections': self.detections, 'rejected': self.rejected,
@@ -46,22 +51,29 @@ class ResultMessages:
         )
 
     def detections_3d(self, result: Result, header: Any) -> Any:
+        header, pose = self._in_target(header, result)
+        # The box keeps the optical axes, along which it was measured.
+        axes = None if pose is None else poses.quaternion_of(pose)
+        faces = result.faces if pose is None else [_moved(face, pose) for face in result.faces]
         detections = [
             self._new('vision_msgs/msg/Detection3D', header=header, id=face.id,
                       results=self._face_hypotheses(face),
                       bbox=self._new('vision_msgs/msg/BoundingBox3D',
-                                     center=self._pose(face.position),
+                                     center=self._pose(face.position, axes),
                                      size=self._xyz('Vector3', face.extent)))
-            for face in result.faces if face.position and face.extent]
+            for face in faces if face.position and face.extent]
         return self._new(TOPIC_TYPES['detections_3d'], header=header, detections=detections)
 
     def markers(self, result: Result, header: Any) -> Any:
-        header = self._framed(header)
+        header, pose = self._in_target(self._framed(header), result)
         markers = [self._new('visualization_msgs/msg/Marker', header=header, action=DELETE_ALL,
                              pose=self._pose((0.0, 0.0, 0.0)))]
 
         def add(group: str, shape: int, at: Vector, size: Vector, bgr: tuple[int, int, int],
                 turned: Quaternion | None = None, text: str = '') -> None:
+            if pose is not None:
+                at = poses.moved_point(pose, at)
+                turned = poses.turned_orientation(pose, turned or UNTURNED)
             blue, green, red = (value / 255 for value in bgr)
             markers.append(self._new(
                 'visualization_msgs/msg/Marker', header=header, ns=group, id=len(markers),
@@ -95,6 +107,13 @@ class ResultMessages:
                                           translation=self._xyz('Vector3', face.position),
                                           rotation=self._quaternion(face.orientation)))
             for face in result.faces if face.position])
+
+    def _in_target(self, header: Any, result: Result) -> tuple[Any, Array | None]:
+        """Where TF does not reach the target frame, results keep the camera's, and say so."""
+        if not self._target_frame or result.target_pose is None:
+            return header, None
+        return self._new('std_msgs/msg/Header', stamp=header.stamp,
+                         frame_id=self._target_frame), result.target_pose
 
     def _framed(self, header: Any) -> Any:
         """tf2 and rviz2 refuse an empty frame id, or one that starts with a slash."""
@@ -143,6 +162,14 @@ class ResultMessages:
     def _quaternion(self, turned: Quaternion | None) -> Any:
         x, y, z, w = turned or UNTURNED
         return self._new('geometry_msgs/msg/Quaternion', x=x, y=y, z=z, w=w)
+
+
+def _moved(face: Face, pose: Array) -> Face:
+    if face.target is None or face.covariance is None:
+        return face
+    x, y, z = map(tuple, (pose[:3, :3] @ face.covariance @ pose[:3, :3].T).tolist())
+    return replace(face, position=face.target.position, orientation=face.target.orientation,
+                   covariance=(x, y, z))
 
 
 def _fill_pose(pose: Any, position: Vector, turned: Quaternion | None) -> None:

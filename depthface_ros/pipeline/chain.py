@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from types import MappingProxyType
 from typing import NamedTuple
 
 from depthface_ros.candidate import Candidate
 from depthface_ros.filters.base import ABSTAIN, Answer, Filter, Verdict
-from depthface_ros.pipeline.stale_depth import is_bare_plane_nearby
+from depthface_ros.pipeline.stale_depth import could_have_moved_in
 
 
 class FaceState(Enum):
@@ -28,6 +29,8 @@ class ChainResult(NamedTuple):
     #: For a rejection, the filter and the value that it measured.
     filter: str = ''
     value: float | None = None
+    #: What each filter that was asked measured.
+    values: Mapping[str, float | None] = MappingProxyType({})
 
 
 @dataclass
@@ -41,15 +44,17 @@ class PluginLog:
 def run_chain(filters: Mapping[str, Filter[object]], candidate: Candidate,
               log: PluginLog) -> ChainResult:
     state = FaceState.UNCHECKED
+    values: dict[str, float | None] = {}
     for name, plugin in filters.items():
         verdict = ask(name, plugin, candidate, log)
-        if rejects(verdict, candidate):
-            return ChainResult(FaceState.REJECTED, name, verdict.value)
+        values[name] = verdict.value
+        if rejects(plugin, verdict, candidate):
+            return ChainResult(FaceState.REJECTED, name, verdict.value, values)
         if verdict.answer is Answer.REJECT:
-            return ChainResult(FaceState.STALE_DEPTH)
-        if plugin.vouches and verdict.answer is Answer.KEEP:
+            state = FaceState.STALE_DEPTH
+        elif plugin.vouches and verdict.answer is Answer.KEEP and state is FaceState.UNCHECKED:
             state = FaceState.CHECKED
-    return ChainResult(state)
+    return ChainResult(state, values=values)
 
 
 def ask(name: str, plugin: Filter[object], candidate: Candidate, log: PluginLog) -> Verdict:
@@ -66,7 +71,8 @@ def ask(name: str, plugin: Filter[object], candidate: Candidate, log: PluginLog)
         log.seconds[name] += time.perf_counter() - started
 
 
-def rejects(verdict: Verdict, candidate: Candidate) -> bool:
+def rejects(plugin: Filter[object], verdict: Verdict, candidate: Candidate) -> bool:
     """A rejection on stale depth counts only if nobody could have moved into the box since."""
     return verdict.answer is Answer.REJECT and (
-        not candidate.frame.has_stale_depth or is_bare_plane_nearby(candidate))
+        not (candidate.frame.has_stale_depth and (plugin.vouches or plugin.needs_fresh_depth))
+        or not could_have_moved_in(candidate))

@@ -11,7 +11,6 @@ import numpy as np
 
 from depthface_ros.arrays import Array
 from depthface_ros.candidate import WINDOW_CELLS, Candidate
-from depthface_ros.face import Quaternion
 
 # An average adult's eyes, nose and mouth corners in the face's frame, in metres.
 _MODEL = np.array([[0.0, -0.032, 0.035], [0.0, 0.032, 0.035], [0.03, 0.0, 0.0],
@@ -19,12 +18,12 @@ _MODEL = np.array([[0.0, -0.032, 0.035], [0.0, 0.032, 0.035], [0.03, 0.0, 0.0],
 _MODEL -= _MODEL.mean(axis=0)
 _TO_AXIS = np.linalg.pinv(_MODEL).T
 # The sensor noise at which depth and landmarks count alike.
-EQUAL_TRUST_M = 0.005
+EQUAL_TRUST_M = 0.01
 MAX_LANDMARK_SPREAD_M = 0.08
 
 
-def orientation(candidate: Candidate) -> Quaternion | None:
-    """A unit quaternion (x, y, z, w), or None without five landmarks and a calibration."""
+def head_rotation(candidate: Candidate) -> Array | None:
+    """A 3 x 3 matrix, or None without five landmarks and a calibration."""
     camera, landmarks = candidate.frame.camera, candidate.detection.landmarks
     if camera is None or len(landmarks) != len(_MODEL):
         return None
@@ -44,7 +43,7 @@ def orientation(candidate: Candidate) -> Quaternion | None:
         _, left, right = cv2.SVDecomp(trust * measured + (1 - trust) * rotation @ _MODEL.T @ _MODEL)
         refined = left @ right
         rotation = refined if cv2.determinant(refined) > 0 else rotation
-    return _quaternion(view @ rotation)
+    return np.asarray(view @ rotation)
 
 
 def _looking_along(x: float, y: float) -> Array:
@@ -68,10 +67,3 @@ def _landmark_depths(candidate: Candidate) -> list[float] | None:
     depths = [candidate.window.item(int((y - window.y0) * per_y), int((x - window.x0) * per_x))
               for x, y in candidate.detection.landmarks]
     return depths if all(abs(z - range_m) < MAX_LANDMARK_SPREAD_M for z in depths) else None
-
-
-def _quaternion(rotation: Array) -> Quaternion:
-    x, y, z = cv2.Rodrigues(rotation)[0].ravel().tolist()
-    angle = math.hypot(x, y, z)
-    scale = math.sin(angle / 2) / angle if angle else 0.0
-    return x * scale, y * scale, z * scale, math.cos(angle / 2)

@@ -1,24 +1,35 @@
-"""Search, detect, filter, track: a Frame in, a Result out."""
+"""Predict, search, filter, update: a Frame in, a Result out."""
 
-from collections.abc import Mapping
+import itertools
+import logging
+import math
+from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
 from depthface_ros import plugins
 from depthface_ros.candidate import Candidate
 from depthface_ros.config.config import Config
 from depthface_ros.detectors.base import Detector, DetectorSettings
-from depthface_ros.errors import ConfigError
-from depthface_ros.face import Detection, Face, Rejection, Result
+from depthface_ros.errors import ConfigError, ModelError
+from depthface_ros.face import NOISE_RANGE_M, Detection, Face, Rejection, Result
 from depthface_ros.filters.base import Filter
-from depthface_ros.pipeline import head_position
-from depthface_ros.pipeline.chain import ChainResult, FaceState, PluginLog, run_chain
-from depthface_ros.pipeline.head_orientation import orientation
+from depthface_ros.pipeline.chain import FaceState, PluginLog
+from depthface_ros.pipeline.judge import Judge
+from depthface_ros.pipeline.person import Person
+from depthface_ros.pipeline.search.full import FullSearch
 from depthface_ros.pipeline.search.guided import GuidedSearch
+from depthface_ros.pipeline.search.roll import CameraRoll
+from depthface_ros.pipeline.search.scanner import Scanner
+from depthface_ros.pipeline.search.verifier import Verifier
 from depthface_ros.pipeline.stale_depth import nearest_plausible_range
-from depthface_ros.pipeline.tracking import Track, Tracker
+from depthface_ros.pipeline.tracking.track import Measurement, Track
+from depthface_ros.pipeline.tracking.tracker import Tracker
+from depthface_ros.pipeline.verdict_history import VerdictHistory
 from depthface_ros.rgbd.frame import Frame
+from depthface_ros.rgbd.noise import NoiseMeter
 from depthface_ros.segmenters.base import Segmenter
 
+_LOG = logging.getLogger('depthface_ros')
 P = TypeVar('P', bound=plugins.Plugin[object])
 
 
@@ -40,9 +51,36 @@ class Pipeline:
             Segmenter, 'segmenters', chosen.segmenter, replacing)
         self.filters: dict[str, Filter[object]] = {
             name: self._plugin(Filter, 'filters', name, replacing) for name in chosen.filters}
-        self._search = GuidedSearch(self.detector, chosen.max_range_m)
+        self._search = self._new_search(replacing)
+        is_same_sensor = replacing and replacing.config.sensor == self.config.sensor
+        self._noise_meter: NoiseMeter = (replacing._noise_meter if replacing and is_same_sensor
+                                         else NoiseMeter(self.config.sensor))
+        self._judge = Judge(self.filters, self.config.tracking)
         self._tracker: Tracker = replacing._tracker if replacing else Tracker()
-        self._inherited_evidence = replacing is not None
+        self._people: dict[Track, Person] = replacing._people if replacing else {}
+        self._ids: Iterator[int] = replacing._ids if replacing else itertools.count(1)
+        # Verdicts that were reached under other settings no longer hold.
+        self._must_forget_verdicts: bool = replacing is not None and (
+            replacing._must_forget_verdicts or replacing._judged_by() != self._judged_by())
+
+    def _new_search(self, replacing: 'Pipeline | None') -> FullSearch | GuidedSearch:
+        config, detector = self.config, self.detector
+        roll = CameraRoll(config.input.rotation)
+        if config.pipeline.search == 'full' or detector.settings.wants_whole_frames:
+            return FullSearch(detector, roll)
+        proposer = detector
+        if config.pipeline.use_proposer and detector.proposer:
+            try:
+                proposer = self._plugin(Detector, 'detectors', detector.proposer, replacing)
+            except ModelError as error:
+                _LOG.warning('The search is slower without %s: %s', detector.proposer, error)
+        head_size_m = (0.0, math.inf) if 'head_size' not in self.filters else (
+            config['head_size.min_m'], config['head_size.max_m'])
+        return GuidedSearch(Scanner(proposer, config.pipeline.max_range_m, head_size_m),
+                            Verifier(detector, proposer), roll)
+
+    def _judged_by(self) -> object:
+        return self.filters, self.segmenter, self.config.sensor
 
     def _plugin(self, base: type[P], kind: str, name: str, replacing: 'Pipeline | None') -> P:
         settings = self.config.settings(name)
@@ -56,69 +94,61 @@ class Pipeline:
         return plugin
 
     def process(self, frame: Frame) -> Result:
-        elapsed_s = self._tracker.advance(frame, self.config.tracking.max_gap_s)
-        if self._inherited_evidence:
-            # Verdicts reached under other settings no longer hold.
-            self._tracker.forget_evidence()
-            self._inherited_evidence = False
-        if self.config.pipeline.search == 'full' or self.detector.settings.wants_whole_frames:
-            detections = self.detector.detect(frame.bgr(), self.detector.settings.threshold)
-        else:
-            detections = self._search.find(frame, self._tracker.tracks, elapsed_s)
+        tracker, people = self._tracker, self._people
+        elapsed_s = tracker.predict(frame, self.config.tracking.max_gap_s)
+        for ended in people.keys() - tracker.tracks:
+            del people[ended]
+        for person in people.values() if self._must_forget_verdicts else ():
+            person.history = VerdictHistory()
+        self._must_forget_verdicts = False
 
-        candidates = self.candidates(frame, detections)
+        noise = self._noise_meter.update(frame)
+        detections = self._search.find(frame, tracker.expected(), elapsed_s, tracker.camera.pose)
+        measurements = [Measurement(candidate, candidate.range_m)
+                        for candidate in self.candidates(frame, detections)]
+        tracks = tracker.associate(measurements, lambda track: people[track].history.is_picture,
+                                   after_cut=self._search.saw_cut)
+
         log = PluginLog()
-        faces, rejected = [], []
-        for candidate, track in zip(candidates, self._tracker.match(candidates), strict=True):
-            result = self._judge(candidate, track, log, is_video=bool(elapsed_s))
-            if result.state is FaceState.REJECTED:
-                rejected.append(_rejection(candidate, result.filter, result.value))
-            elif result.state is FaceState.CHECKED or self.config.pipeline.publish_unchecked:
-                faces.append(self._face(candidate, track, result, log))
-            else:
-                rejected.append(_rejection(candidate, 'unchecked', None))
-        return Result(frame.stamp_ns, faces, rejected, dict(log.seconds), log.errors)
+        outcomes = [self._follow(measurement, track, bool(elapsed_s), log)
+                    for measurement, track in zip(measurements, tracks, strict=True)]
+        return Result(frame.stamp_ns, [each for each in outcomes if isinstance(each, Face)],
+                      [each for each in outcomes if isinstance(each, Rejection)],
+                      dict(log.seconds), log.errors, frame.target_pose,
+                      None if frame.depth is None else noise.sigma(NOISE_RANGE_M))
 
     def candidates(self, frame: Frame, detections: list[Detection]) -> list[Candidate]:
         """The detections that are in view, cut to the frame, best first."""
         clipped = [d._replace(box=d.box.clipped(frame.bounds)) for d in detections]
-        return [Candidate(detection, frame, self.config.sensor, self.segmenter)
+        return [Candidate(detection, frame, self._noise_meter.noise, self.segmenter)
                 for detection in sorted(clipped, key=lambda d: -d.score)
                 if min(detection.box.width, detection.box.height) >= 1]
 
-    def _judge(self, candidate: Candidate, track: Track, log: PluginLog,
-               is_video: bool) -> ChainResult:
-        remembers = is_video and self.config.tracking.use_evidence
-        evidence = track.evidence
-        if remembers and (passed := evidence.cached_pass(candidate,
-                                                           self.config.tracking.recheck_s)):
-            return passed
-        if not remembers:
-            evidence.forget_shape()
-        result = run_chain(self.filters, candidate, log)
-        settled = evidence.update(result, candidate)
-        return settled if remembers else result
+    def _follow(self, measurement: Measurement, track: Track | None, is_video: bool,
+                log: PluginLog) -> Face | Rejection:
+        """Filter one detection, and update its track."""
+        candidate = measurement.candidate
+        person = self._people[track] if track else Person()
+        is_occluded = track is not None and track.is_occluded(measurement)
+        # Depth that belongs to something else is no evidence about this track.
+        history = VerdictHistory() if is_occluded else person.history
+        result = self._judge.decide(measurement, track if is_video else None, history, log)
+        if is_occluded and history.is_picture:
+            track, person = None, Person(history=history)
+        if result.state is FaceState.STALE_DEPTH:
+            measurement = Measurement(candidate, nearest_plausible_range(candidate))
+        track = self._tracker.update(track, measurement)
+        self._people[track] = person
 
-    def _face(self, candidate: Candidate, track: Track, result: ChainResult,
-              log: PluginLog) -> Face:
-        box, score, landmarks = candidate.detection
-        known = box, score, self._tracker.name(track), result.state is FaceState.CHECKED, landmarks
-        is_stale = result.state is FaceState.STALE_DEPTH
-        range_m = nearest_plausible_range(candidate) if is_stale else candidate.range_m
-        if range_m is None:
-            return Face(*known, orientation=orientation(candidate))
-        shape = head_position.box_shape(candidate, range_m)
-        try:
-            shape = shape if is_stale else track.evidence.shape_of(candidate, range_m)
-        except Exception as error:
-            log.errors[self.config.pipeline.segmenter] = repr(error)
-        position = head_position.position(candidate, range_m, shape)
-        return Face(*known, position, shape.extent, head_position.covariance(candidate, position),
-                    orientation(candidate))
-
-
-def _rejection(candidate: Candidate, reason: str, value: float | None) -> Rejection:
-    range_m = candidate.range_m
-    position = None if range_m is None else head_position.position(
-        candidate, range_m, head_position.box_shape(candidate, range_m))
-    return Rejection(candidate.box, candidate.detection.score, reason, value, position)
+        is_checked = result.state is FaceState.CHECKED
+        if result.state is FaceState.REJECTED or not (
+                is_checked or self.config.pipeline.publish_unchecked):
+            return Rejection(candidate.box, candidate.detection.score, result.filter or 'unchecked',
+                             result.value, candidate.position)
+        if track.uses_depth and measurement.range_m and result.state is not FaceState.STALE_DEPTH:
+            try:
+                person.measure_shape(candidate, measurement.range_m, is_video)
+            except Exception as error:
+                log.errors[self.config.pipeline.segmenter] = repr(error)
+        person.id = person.id or str(next(self._ids))
+        return person.face(measurement, track, result, self._tracker.camera.pose)

@@ -1,6 +1,6 @@
 """One camera of a recording as a stream of Frames."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import Any
 
 from depthface_ros.config.core_settings import InputSettings
 from depthface_ros.errors import FrameError, RecordingError
-from depthface_ros.recordings.base import END_OF_TIME, DamageError, Recording
+from depthface_ros.recordings.base import END_OF_TIME, DamageError, Record, Recording
 from depthface_ros.recordings.camera_file import read_camera_file
 from depthface_ros.recordings.topics import CameraTopics, find_topics, transform_topics
 from depthface_ros.recordings.tum import TumFolder
@@ -16,11 +16,21 @@ from depthface_ros.rgbd.frame import Frame
 from depthface_ros.streams.assembly import assemble
 from depthface_ros.streams.calibration import is_calibrated
 from depthface_ros.streams.decoding import LossyDepthError
-from depthface_ros.streams.pairing import GAP_ADVICE, WIDEST_SLOP_S, Pair, Pairer, Sample
+from depthface_ros.streams.pairing import (
+    GAP_ADVICE,
+    MAX_IMAGES,
+    WIDEST_SLOP_S,
+    Pair,
+    Pairer,
+    Sample,
+)
+from depthface_ros.streams.placement import FrameNames
 from depthface_ros.streams.rig import Rig
 
 # ROS 1 drivers repeat their fixed transforms on /tf, so its first seconds hold them all.
 TF_LOOK_AHEAD_NS = 3_000_000_000
+# A transform is often recorded a little after the image that it belongs to.
+TF_DELAY_NS = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -45,13 +55,16 @@ class Selection:
 class FrameReader:
     """Yields each colour image's Frame and header, then raises DamageError if any was lost."""
 
-    def __init__(self, recording: Recording, selection: Selection, settings: InputSettings) -> None:
+    def __init__(self, recording: Recording, selection: Selection, settings: InputSettings,
+                 frames: FrameNames | None = None) -> None:
         self._recording = recording
         self._span_ns = selection.span_ns(recording)
         self._pairer = Pairer(settings)
         self.topics = topics = find_topics(recording, selection.topics)
         self._depth_topic = topics.depth if selection.use_depth else ''
-        self._rig = Rig(settings, {'color': topics.color, 'depth': topics.depth})
+        self._rig = Rig(settings, {'color': topics.color, 'depth': topics.depth},
+                        frames or FrameNames())
+        self._tf_topics = transform_topics(recording, topics.color)
         infos = {topics.depth_info: 'depth',
                  '' if selection.camera_file else topics.color_info: 'color'}
         self._info_streams = {topic: stream for topic, stream in infos.items() if topic}
@@ -81,11 +94,12 @@ class FrameReader:
         for topic, stream in self._info_streams.items():
             if info := next(filter(is_calibrated, recording.opening_messages(topic)), None):
                 self._rig.add_info(stream, info)
+        transforms = self._rig.transforms
+        for record in recording.opening_records(self._tf_topics.static):
+            transforms.add_static(record.cdr)
         if self._rig.has_info('depth'):
-            transforms, tf = self._rig.transforms, transform_topics(recording, self.topics.color)
-            for record in recording.opening_records(tf.static):
-                transforms.add_static(record.cdr)
-            for record in recording.opening_records(tf.moving, self._span_ns[0] + TF_LOOK_AHEAD_NS):
+            for record in recording.opening_records(self._tf_topics.moving,
+                                                    self._span_ns[0] + TF_LOOK_AHEAD_NS):
                 transforms.add(record.cdr, record.time_ns)
 
     def _require_depth(self) -> None:
@@ -116,27 +130,38 @@ class FrameReader:
         start_ns, stop_ns = self._span_ns
         # The nearest depth may lie just outside the span.
         margin_ns = int(2 * WIDEST_SLOP_S * 1e9)
-        wanted = {self.topics.color, self._depth_topic, *self._info_streams}
+        wanted = {self.topics.color, self._depth_topic, *self._info_streams,
+                  *self._tf_topics.moving}
+        delay_ns = TF_DELAY_NS if self._tf_topics.moving else 0
+        pairs: deque[Pair] = deque()
         try:
             for record in self._recording.records(wanted, max(start_ns - margin_ns, 0),
                                                   min(stop_ns + margin_ns, END_OF_TIME)):
-                sample = Sample(self._recording.message(record), record.time_ns)
-                if record.topic in self._info_streams:
-                    self._rig.add_info(self._info_streams[record.topic], sample.message)
-                elif record.topic == self._depth_topic:
-                    self._pairer.add_depth(sample)
-                elif start_ns <= record.time_ns < stop_ns:
-                    self._pairer.add_color(sample)
-                yield from self._pairer.take() if self._depth_topic else self._pairer.take_all()
+                self._add(record)
+                pairs += self._pairer.take() if self._depth_topic else self._pairer.take_all()
+                while pairs and (pairs[0].color.arrival_ns + delay_ns <= record.time_ns
+                                 or len(pairs) > MAX_IMAGES):
+                    yield pairs.popleft()
         except DamageError:
-            yield from self._pairer.take_all()
+            yield from (*pairs, *self._pairer.take_all())
             raise
-        yield from self._pairer.take_all()
+        yield from (*pairs, *self._pairer.take_all())
+
+    def _add(self, record: Record) -> None:
+        if record.topic in self._tf_topics.moving:
+            self._rig.transforms.add(record.cdr, record.time_ns)
+        elif record.topic in self._info_streams:
+            self._rig.add_info(self._info_streams[record.topic], self._recording.message(record))
+        elif record.topic == self._depth_topic:
+            self._pairer.add_depth(Sample(self._recording.message(record), record.time_ns))
+        elif self._span_ns[0] <= record.time_ns < self._span_ns[1]:
+            self._pairer.add_color(Sample(self._recording.message(record), record.time_ns))
 
     def _frame(self, pair: Pair) -> Frame | None:
         at = f'At {(pair.color.arrival_ns - self._recording.start_ns) / 1e9:.2f} s on'
         try:
-            frame, remark, depth_error = assemble(pair, self._rig.calibration(pair))
+            calibration = self._rig.calibration(pair)
+            frame, remark, depth_error = assemble(pair, calibration)
         except FrameError as error:
             self._malformed.append(f'{at} {self.topics.color}: {error}')
             return None
@@ -146,6 +171,5 @@ class FrameReader:
             self._malformed.append(f'{at} {self._depth_topic}: {depth_error}')
         if self._depth_topic and pair.depth is None:
             remark = f'no depth has a stamp near enough to the colour. {GAP_ADVICE}'
-        if remark:
-            self.remarks[remark] += 1
+        self.remarks.update(filter(None, [remark, *calibration.placement.problems]))
         return frame

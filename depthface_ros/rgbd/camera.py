@@ -25,6 +25,9 @@ class Camera:
         numbers = (self.fx, self.fy, self.cx, self.cy, *self.distortion)
         if not all(map(math.isfinite, numbers)) or self.fx <= 0 or self.fy <= 0:
             raise FrameError(f'a calibration needs finite numbers and positive fx and fy: {self}')
+        # Numbers taken from a matrix are numpy's, which would spread into every result.
+        for name in ('fx', 'fy', 'cx', 'cy'):
+            object.__setattr__(self, name, float(vars(self)[name]))
         if len(self.distortion) not in ((4,) if self.fisheye else (0, 4, 5, 8, 12, 14)):
             raise FrameError(f'no lens model has {len(self.distortion)} distortion coefficients')
 
@@ -44,6 +47,18 @@ class Camera:
         undistort = cv2.fisheye.undistortPoints if self.fisheye else cv2.undistortPoints
         rays = undistort(pixels[:, None] - 0.5, self.matrix, np.array(self.distortion, float))
         return rays[:, 0]
+
+    def ray(self, x: float, y: float) -> tuple[float, float]:
+        """`rays` for one pixel."""
+        if not self.distortion:
+            return (x - self.cx - 0.5) / self.fx, (y - self.cy - 0.5) / self.fy
+        ray_x, ray_y = self.rays(np.array([[x, y]], float))[0].tolist()
+        return ray_x, ray_y
+
+    def pixel(self, point: tuple[float, float, float]) -> tuple[float, float]:
+        """`project` for one point."""
+        x, y = self.project(np.array([point]))[0].tolist()
+        return x, y
 
     def project(self, points: Array) -> Array:
         """The box coordinates at which N x 3 points appear."""

@@ -51,8 +51,11 @@ def image_height(image: Array, layout: Layout) -> int:
 
 
 def bgr_region(image: Array, layout: Layout, bounds: tuple[int, int, int, int],
-               size: tuple[int, int]) -> Array:
-    """The pixels within `bounds` (x0, y0, x1, y1) as 8-bit BGR of `size` (width, height)."""
+               size: tuple[int, int], white: int) -> Array:
+    """The pixels within `bounds` (x0, y0, x1, y1) as 8-bit BGR of `size` (width, height).
+
+    `white` is the value that becomes 255.
+    """
     x0, y0, x1, y1 = bounds
     if layout.subsampled:
         # Start on an even pixel, and take a rim so that the edge has neighbours to interpolate.
@@ -62,8 +65,9 @@ def bgr_region(image: Array, layout: Layout, bounds: tuple[int, int, int, int],
         block = image[top:bottom, left:right]
         if layout.planar:
             block = np.vstack([block, image[height + top // 2:height + bottom // 2, left:right]])
-        return _resized(_to_bgr(block, layout)[y0 - top:y1 - top, x0 - left:x1 - left], size)
-    return _to_bgr(_resized(image[y0:y1, x0:x1], size), layout)
+        bgr = _to_bgr(block, layout, white)
+        return _resized(bgr[y0 - top:y1 - top, x0 - left:x1 - left], size)
+    return _to_bgr(_resized(image[y0:y1, x0:x1], size), layout, white)
 
 
 def _resized(image: Array, size: tuple[int, int]) -> Array:
@@ -73,7 +77,7 @@ def _resized(image: Array, size: tuple[int, int]) -> Array:
     return image if image.shape[1::-1] == size else cv2.resize(image, size)
 
 
-def _to_bgr(image: Array, layout: Layout) -> Array:
+def _to_bgr(image: Array, layout: Layout, white: int) -> Array:
     if image.dtype == np.uint16:
-        image = (image >> 8).astype(np.uint8)
+        image = cv2.convertScaleAbs(image, alpha=255 / white)
     return image if layout.to_bgr is None else cv2.cvtColor(image, layout.to_bgr)

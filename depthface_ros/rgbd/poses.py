@@ -1,10 +1,15 @@
 """Rigid transforms as 4 x 4 matrices. Quaternions are x, y, z, w."""
 
+import math
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from depthface_ros.arrays import Array
+from depthface_ros.face import Quaternion, Vector
+
+_EYE = np.eye(3)
 
 
 def rigid(translation: Sequence[float], quaternion: Sequence[float]) -> Array:
@@ -24,3 +29,36 @@ def inverse(pose: Array) -> Array:
     result[:3, :3] = pose[:3, :3].T
     result[:3, 3] = -pose[:3, 3] @ pose[:3, :3]
     return result
+
+
+def angle_between(a: Array, b: Array) -> float:
+    """Of the rotations of two poses, in radians. It is exact for small angles."""
+    return float(cv2.norm(a[:3, :3], b[:3, :3])) / 2**0.5
+
+
+def quaternion_of(rotation: Array) -> Quaternion:
+    x, y, z = cv2.Rodrigues(np.ascontiguousarray(rotation[:3, :3]))[0].ravel().tolist()
+    angle = math.hypot(x, y, z)
+    scale = math.sin(angle / 2) / angle if angle else 0.0
+    return x * scale, y * scale, z * scale, math.cos(angle / 2)
+
+
+def moved_point(pose: Array, point: Vector) -> Vector:
+    x, y, z, _ = (pose @ (*point, 1.0)).tolist()
+    return x, y, z
+
+
+def turned_vector(pose: Array, vector: Vector) -> Vector:
+    x, y, z = (pose[:3, :3] @ vector).tolist()
+    return x, y, z
+
+
+def turned_orientation(pose: Array, orientation: Quaternion) -> Quaternion:
+    return quaternion_of(pose @ rigid((0, 0, 0), orientation))
+
+
+def is_rigid(pose: Array) -> bool:
+    if pose.shape != (4, 4) or pose[3].tolist() != [0, 0, 0, 1] or not np.isfinite(pose).all():
+        return False
+    rotation = pose[:3, :3]
+    return cv2.norm(rotation @ rotation.T, _EYE) < 1e-2 and cv2.determinant(pose) > 0

@@ -9,7 +9,7 @@ import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 
-from depthface_ros.face import Result
+from depthface_ros.face import NOISE_RANGE_M, Result
 from depthface_ros.rgbd.frame import Frame
 from depthface_ros.ros.qos import QosOverrides
 
@@ -24,6 +24,7 @@ class _Period:
     delays_s: list[float] = field(default_factory=list)
     filter_seconds: dict[str, float] = field(default_factory=lambda: defaultdict(float))
     last_frame: Frame | None = None
+    depth_noise_m: float | None = None
 
 
 class Diagnostics:
@@ -43,6 +44,7 @@ class Diagnostics:
         with self._lock:
             self._period.delays_s.append(delay_s)
             self._period.last_frame = frame
+            self._period.depth_noise_m = result.depth_noise_m
             for name, seconds in result.seconds.items():
                 self._period.filter_seconds[name] += seconds
             self._totals['results'] += 1
@@ -119,4 +121,6 @@ def _figures(period: _Period, received: Counter[str], filters: tuple[str, ...]) 
         }
         figures |= {f'time in {name} (ms a frame)': 1000 * period.filter_seconds[name] / results
                     for name in filters}
+    if period.depth_noise_m is not None:
+        figures[f'depth noise at {NOISE_RANGE_M:g} m (mm)'] = 1000 * period.depth_noise_m
     return figures

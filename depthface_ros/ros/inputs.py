@@ -17,6 +17,7 @@ from depthface_ros.ros.subscriptions import Input, Kind
 from depthface_ros.ros.synchronizer import Synchronizer
 from depthface_ros.streams.alignment import Calibration
 from depthface_ros.streams.pairing import Pair, Pairer, Sample
+from depthface_ros.streams.placement import FrameNames
 from depthface_ros.streams.rig import Rig
 
 IMAGES = Kind((IMAGE, COMPRESSED_IMAGE))
@@ -52,7 +53,7 @@ class Inputs:
         self.by_role = {role: Input(node, *each, overrides) for role, each in roles.items()}
         _require_own_topics(self.by_role)
         self._rig = Rig(config.input, {role: self.by_role[role].topic for role in TRANSPORTS},
-                        is_live=True)
+                        FrameNames.of(config), is_live=True)
 
     @property
     def is_calibrated(self) -> bool:
@@ -74,6 +75,7 @@ class Inputs:
             count != self._counts_at_tick.get(role) for role, count in counts.items())
         self._config, self._counts_at_tick = config, counts
         self._rig.settings = self._pairer.settings = config.input
+        self._rig.frames = FrameNames.of(config)
         if not is_calm or time.monotonic() - self._refreshed_s >= CALM_REFRESH_S:
             self._take_small_messages()
             self._refresh()

@@ -10,7 +10,7 @@ from rclpy.node import Node
 from sensor_msgs.msg import Image
 from tf2_msgs.msg import TFMessage
 
-from depthface_ros.config.core_settings import NodeSettings
+from depthface_ros.config.config import Config
 from depthface_ros.face import Result
 from depthface_ros.outputs.drawing import annotated
 from depthface_ros.outputs.messages import TOPIC_TYPES, ResultMessages
@@ -36,12 +36,12 @@ class Outputs:
         # Each camera counts its faces from 1, so their frames need its namespace.
         self._tf_prefix = f'{node.get_namespace()}/'.lstrip('/')
 
-    def publish(self, frame: Frame, header: Any, result: Result, settings: NodeSettings) -> None:
-        messages = ResultMessages(new_message, settings.fallback_frame)
+    def publish(self, frame: Frame, header: Any, result: Result, config: Config) -> None:
+        messages = ResultMessages(new_message, config)
         for name, publisher in self._publishers.items():
             if publisher.get_subscription_count():
                 publisher.publish(messages.builders[name](result, header))
-        if settings.publish_tf and result.faces and self._tf.get_subscription_count():
+        if config.node.publish_tf and result.faces and self._tf.get_subscription_count():
             self._tf.publish(messages.transforms(result, self._stamped(header), self._tf_prefix))
         started_s = time.monotonic()
         if self._debug_image.get_subscription_count() and started_s >= self._next_image_s:

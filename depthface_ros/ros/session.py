@@ -75,8 +75,10 @@ class Session:
                 diagnostics.fault('alignment', remark)
             elif remark:
                 diagnostics.say_once(remark)
+            if calibration.placement.problems:
+                diagnostics.fault('tf', '; '.join(calibration.placement.problems))
             result = pipeline.process(frame)
-            self._outputs.publish(frame, pair.color.message.header, result, pipeline.config.node)
+            self._outputs.publish(frame, pair.color.message.header, result, pipeline.config)
             diagnostics.record(frame, result, (time.monotonic_ns() - pair.color.arrival_ns) / 1e9)
         except FrameError as error:
             diagnostics.malformed('bad color', f'dropped a colour image: {error}')

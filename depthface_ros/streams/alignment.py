@@ -1,7 +1,7 @@
 """Whether depth lines up with colour and, if it does not, where the depth camera is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from depthface_ros.names import frame_name
 from depthface_ros.rgbd.camera import Camera, Mount
 from depthface_ros.rgbd.poses import rigid
 from depthface_ros.streams.calibration import camera_for
+from depthface_ros.streams.placement import Placement
 
 KINECT_V1_POSE = -0.025, 0.0, 0.0
 # Focal lengths over image widths.
@@ -63,6 +64,7 @@ class Calibration:
     depth_to_color: Array | None = None
     #: Live, a depth camera_info may still be on its way.
     expects_depth_info: bool = False
+    placement: Placement = field(default_factory=Placement)
 
     def align(self, color: View, color_camera: Camera, depth: View) -> Alignment:
         color_id, depth_id = frame_name(color.frame_id), frame_name(depth.frame_id)

@@ -26,7 +26,10 @@ def assemble(pair: Pair, calibration: Calibration) -> Assembled:
                 image_height(color, LAYOUTS[encoding]))
     camera = calibration.color.camera(view) if calibration.color else None
     stamp_ns = pair.color.stamp_ns or pair.color.arrival_ns
-    frame = partial(Frame, color, camera=camera, stamp_ns=stamp_ns, encoding=encoding)
+    placement = calibration.placement
+    frame = partial(Frame, color, camera=camera, stamp_ns=stamp_ns, encoding=encoding,
+                    camera_pose=placement.camera_pose, pose_is_live=placement.pose_is_live,
+                    target_pose=placement.target_pose, time_ns=pair.color.time_ns)
     if pair.depth is None or camera is None:
         return Assembled(frame())
     try:

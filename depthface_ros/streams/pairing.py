@@ -29,10 +29,13 @@ class Sample:
     message: Any
     arrival_ns: int
     stamp_ns: int = field(init=False)
+    #: The stamp, unless stamps are missing or repeat. Then it runs on with the time of arrival.
+    time_ns: int = field(init=False)
 
     def __post_init__(self) -> None:
         stamp = self.message.header.stamp
         self.stamp_ns = int(stamp.sec) * 1_000_000_000 + int(stamp.nanosec)
+        self.time_ns = self.stamp_ns or self.arrival_ns
 
 
 class Pair(NamedTuple):
@@ -79,6 +82,8 @@ class Pairer:
             self._first_color_ns = color.arrival_ns
         self._colors_since_depth += 1
         self._note_stamp('color', previous, color)
+        if previous and self._coarse_until_ns is not None and color.stamp_ns >= previous.stamp_ns:
+            color.time_ns = previous.time_ns + color.arrival_ns - previous.arrival_ns
         if previous and self._time_ns(color) < self._time_ns(previous):
             while self._waiting:
                 self._release()

@@ -8,7 +8,8 @@ from depthface_ros.names import frame_name
 from depthface_ros.streams.alignment import Calibration, StreamInfo
 from depthface_ros.streams.calibration import is_calibrated, is_rectified
 from depthface_ros.streams.pairing import Pair
-from depthface_ros.streams.transforms import Transforms
+from depthface_ros.streams.placement import FrameNames, place
+from depthface_ros.streams.transforms import Moment, Transforms
 
 # How long depth images flow before we conclude that they have no camera_info.
 DEPTH_INFO_WAIT_NS = 1_000_000_000
@@ -17,9 +18,9 @@ DEPTH_INFO_WAIT_NS = 1_000_000_000
 class Rig:
     """`topics` names the 'color' and 'depth' images. A name shows whether they are rectified."""
 
-    def __init__(self, settings: InputSettings, topics: Mapping[str, str],
+    def __init__(self, settings: InputSettings, topics: Mapping[str, str], frames: FrameNames,
                  is_live: bool = False) -> None:
-        self.settings = settings
+        self.settings, self.frames = settings, frames
         self.transforms = Transforms()
         self._topics, self._is_live = topics, is_live
         #: By stream, and then by input.rectified, which may change at any time.
@@ -37,16 +38,20 @@ class Rig:
 
     def calibration(self, pair: Pair) -> Calibration:
         color, depth = self._stream_info('color'), self._stream_info('depth')
+        color_id = self._color_frame(pair)
+        at = Moment(pair.color.stamp_ns) if pair.color.time_ns == pair.color.stamp_ns > 0 else (
+            Moment(pair.color.arrival_ns, is_arrival=True))
+        placement = place(self.transforms, color_id, at, self.frames)
         if pair.depth is None:
-            return Calibration(self.settings, color)
+            return Calibration(self.settings, color, placement=placement)
         if self._first_depth_ns is None:
             self._first_depth_ns = pair.depth.arrival_ns
-        color_id, depth_id = self._color_frame(pair), frame_name(pair.depth.message.header.frame_id)
+        depth_id = frame_name(pair.depth.message.header.frame_id)
         to_color = (self.transforms.between(depth_id, color_id)
                     if depth and depth_id != color_id else None)
         waited_ns = pair.depth.arrival_ns - self._first_depth_ns
         return Calibration(self.settings, color, depth, to_color,
-                           self._is_live and waited_ns < DEPTH_INFO_WAIT_NS)
+                           self._is_live and waited_ns < DEPTH_INFO_WAIT_NS, placement)
 
     def _color_frame(self, pair: Pair) -> str:
         """Some drivers name the frame only in camera_info, and kinect_ros2 names it nowhere."""

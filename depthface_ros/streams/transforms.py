@@ -63,15 +63,22 @@ class Transforms:
 
     def between(self, source: str, target: str, at: Moment | None = None) -> Array | None:
         """The 4 x 4 that moves points from `source` into `target`; with no moment, the latest."""
-        up, down = self.ancestors(source), self.ancestors(target)
-        common = next((name for name in up if name in down), None)
-        if common is None:
+        if (path := self._path(source, target)) is None:
             return None
-        from_source, from_target = (self._product(names[:names.index(common)], at)
-                                    for names in (up, down))
+        from_source, from_target = (self._product(children, at) for children in path)
         if from_source is None or from_target is None:
             return None
-        return from_source if common == target else inverse(from_target) @ from_source
+        return inverse(from_target) @ from_source if path[1] else from_source
+
+    def can_move(self, source: str, target: str) -> bool:
+        return any(child not in self._static
+                   for children in self._path(source, target) or () for child in children)
+
+    def _path(self, source: str, target: str) -> tuple[list[str], list[str]] | None:
+        """The frames on the way up from each of the two, until the ways meet."""
+        up, down = self.ancestors(source), self.ancestors(target)
+        common = next((name for name in up if name in down), None)
+        return None if common is None else (up[:up.index(common)], down[:down.index(common)])
 
     def _product(self, children: list[str], at: Moment | None) -> Array | None:
         product = None

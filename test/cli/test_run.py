@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -21,12 +22,14 @@ def test_every_output_holds_what_the_python_api_gives(recording, tmp_path, cli):
     assert code == 0
     assert '9 frames, 9 faces' in said
     assert 'surface 9' in said
+    assert re.search('depth noise at 2 m: [789] mm', said)
     pipeline = Pipeline()
     results = [pipeline.process(frame) for frame in frames_of(recording)]
     for line, result in zip(read_jsonl(tmp_path / 'a.jsonl'), results, strict=True):
         assert line['stamp_ns'] == result.stamp_ns
         assert line['faces'][0]['box'] == pytest.approx(result.faces[0].box)
         assert line['faces'][0]['position'] == pytest.approx(result.faces[0].position, abs=1e-5)
+        assert line['faces'][0]['values'] == pytest.approx(result.faces[0].values, abs=1e-5)
         assert [r['filter'] for r in line['rejected']] == [r.filter for r in result.rejected]
 
     with AnyReader([tmp_path / 'bag']) as bag:

@@ -12,13 +12,14 @@ NAME = 'retinaface_mnet025.onnx'
 
 @pytest.fixture
 def served(tmp_path, monkeypatch):
-    """The folder behind a loopback server that stands at the model's address."""
+    """The folder behind a loopback server that stands at every model's address."""
     folder = tmp_path / 'served'
     folder.mkdir()
     server = HTTPServer(('127.0.0.1', 0), partial(SimpleHTTPRequestHandler, directory=folder))
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    monkeypatch.setitem(models.MODELS, NAME, models.MODELS[NAME]._replace(
-        source=f'http://127.0.0.1:{server.server_port}'))
+    for name, model in models.MODELS.items():
+        monkeypatch.setitem(models.MODELS, name,
+                            model._replace(source=f'http://127.0.0.1:{server.server_port}'))
     monkeypatch.delenv('DEPTHFACE_MODEL_DIR')
     monkeypatch.setenv('no_proxy', '127.0.0.1')
     for variable in ('XDG_CACHE_HOME', 'HOME'):
@@ -31,10 +32,17 @@ def served(tmp_path, monkeypatch):
 def test_a_model_is_downloaded_once(served, weights, cli):
     (served / NAME).write_bytes(weights.read_bytes())
     assert 'present' not in cli('models')[1]
-    assert cli('models', 'download')[0] == 0
+    assert cli('models', 'download', NAME)[0] == 0
     (served / NAME).unlink()
     assert models.locate(NAME).read_bytes() == weights.read_bytes()
     assert 'present' in cli('models', 'list')[1]
+
+
+def test_the_default_download_has_the_detector_and_its_proposer(served, shared, cli):
+    for name in (NAME, 'yunet_s_dynamic.onnx'):
+        (served / name).write_bytes((shared / 'models' / name).read_bytes())
+    assert cli('models', 'download')[0] == 0
+    assert cli('models')[1].count('present') == 2
 
 
 @pytest.mark.parametrize('content', [None, b'not the model'])

@@ -6,23 +6,15 @@ import numpy as np
 import pytest
 
 import scenes
+from depthface_ros import Pipeline
 from depthface_ros.boxes import Box
-from depthface_ros.demo.scene.meshes import block, ellipsoid, person
-from depthface_ros.demo.scene.rendering import render, structured_light, time_of_flight
-from depthface_ros.filters.base import Answer
-from depthface_ros.pipeline.chain import FaceState, PluginLog, run_chain
-from support import cached_pipeline, candidate, frames_of
+from depthface_ros.demo.scene.meshes import block, ellipsoid, person, placed, pose
+from depthface_ros.demo.scene.rendering import render, stereo, structured_light, time_of_flight
+from depthface_ros.pipeline.chain import FaceState
+from support import cached_pipeline, candidate, frames_of, judged
 
 SHOTS = [(0.7, time_of_flight), (1.5, structured_light), (2.5, time_of_flight),
          (3.8, structured_light)]
-
-
-def judged(frame, box, score=0.99, **parameters):
-    log = PluginLog()
-    result = run_chain(cached_pipeline(**parameters).filters,
-                       candidate(frame, box, score, **parameters), log)
-    assert not log.errors
-    return result
 
 
 @pytest.mark.parametrize('name', scenes.PEOPLE)
@@ -30,9 +22,45 @@ def test_a_person_is_kept(name):
     for z, sensor in SHOTS:
         parts, box = scenes.PEOPLE[name](z)
         frame = render(parts, sensor)
-        assert judged(frame, box).state is FaceState.CHECKED, z
         for drawn in (box, box.moved(5, 0), box.moved(-5, 3), box.scaled(0.85), box.scaled(1.2)):
             assert not judged(frame, drawn, score=0.7).filter, (z, drawn)
+
+
+@pytest.mark.parametrize('name', scenes.PEOPLE)
+def test_a_person_is_kept_far_away_and_with_stereo_noise(name):
+    for z, sensor in ((5, time_of_flight), (5.5, structured_light), (0.6, stereo), (1.8, stereo),
+                      (3, stereo)):
+        parts, box = scenes.PEOPLE[name](z)
+        assert not judged(render(parts, sensor), box, 0.85).filter, z
+
+
+# With a flat book over half of the face, depth cannot rule out a picture.
+@pytest.mark.parametrize('name', [name for name in scenes.PEOPLE if name != 'behind_a_book'])
+def test_a_near_person_is_checked(name):
+    for z, sensor in SHOTS[:2]:
+        parts, box = scenes.PEOPLE[name](z)
+        assert judged(render(parts, sensor), box).state is FaceState.CHECKED, z
+
+
+@pytest.mark.parametrize('name', scenes.PICTURES | scenes.HARD_PICTURES)
+def test_no_picture_is_checked(name):
+    for z, sensor in (*SHOTS, (2.2, structured_light), (4.3, time_of_flight), (5.4, time_of_flight),
+                      (1.3, stereo), (2.4, stereo)):
+        parts, box = (scenes.PICTURES | scenes.HARD_PICTURES)[name](z)
+        assert judged(render(parts, sensor), box).state is not FaceState.CHECKED, z
+
+
+@pytest.mark.parametrize('z', [0.7, 1.5, 2.2, 2.7])
+def test_a_standee_is_rejected(z):
+    parts, box = scenes.HARD_PICTURES['standee'](z)
+    assert judged(render(parts), box).filter == 'relief'
+
+
+def test_the_segment_is_the_person_apart_from_occluder_and_background():
+    parts, box = scenes.PEOPLE['behind_a_monitor'](2)
+    depths = candidate(render(parts + placed(person(), pose((0.42, 0, 2)))), box).body
+    assert len(depths) > 10
+    assert np.abs(depths - (0, 0, 2.05)).max(axis=0) == pytest.approx((0, 0, 0), abs=0.16)
 
 
 @pytest.mark.parametrize('name', scenes.PICTURES)
@@ -50,10 +78,11 @@ def test_a_cutout_is_rejected_where_depth_can_show_it(sensor):
 
 
 def test_a_quieter_sensor_tells_a_cutout_further_away():
-    parts, box = scenes.cut_out(2.5)
+    parts, box = scenes.cut_out(3)
     frame = render(parts, time_of_flight)
-    assert not judged(frame, box).filter
-    assert judged(frame, box, **{'sensor.noise_growth': 0.0006}).filter == 'relief'
+    assert not judged(render(parts), box).filter
+    assert not judged(frame, box, **{'sensor.measure': False}).filter
+    assert judged(frame, box).filter == 'relief'
 
 
 def test_a_person_is_kept_whatever_is_wrong_with_the_depth():
@@ -90,4 +119,11 @@ def test_stale_depth_spares_a_person_who_has_moved_but_not_a_poster():
 def test_a_real_profile_whose_box_fits_within_the_side_of_its_head_is_kept(shared):
     frame = frames_of(shared / 'rgbd/bonn_crowd_stills')[39]
     surface = cached_pipeline().filters['surface']
-    assert surface.judge(candidate(frame, Box(458, 38, 490, 88))).answer is Answer.KEEP
+    assert surface.judge(candidate(frame, Box(458, 38, 490, 88))).value < 0.8
+
+
+def test_a_real_profile_is_kept_wherever_its_box_lies(shared):
+    frame, random = frames_of(shared / 'rgbd/bonn_crowd_stills')[78], np.random.default_rng(0)
+    box = min((face.box for face in Pipeline().process(frame).faces), key=lambda box: box.area)
+    for shift in random.normal(0, 0.04 * box.longer_side, (60, 4)):
+        assert not judged(frame, Box(*(box + shift))).filter

@@ -9,7 +9,7 @@ from depthface_ros import Camera, Frame, Pipeline
 from depthface_ros.demo.scene.meshes import person, placed, pose, room
 from depthface_ros.demo.scene.rendering import face_box, render, structured_light, time_of_flight
 from depthface_ros.pipeline import head_position
-from depthface_ros.pipeline.head_orientation import orientation
+from depthface_ros.pipeline.head_orientation import head_rotation
 from support import candidate, person_frame
 
 pytestmark = pytest.mark.usefixtures('weights')
@@ -21,7 +21,7 @@ FACING = np.array([[0, 1, 0], [0, 0, -1], [-1, 0, 0]])
 def located(frame, box):
     found = candidate(frame, box)
     shape = head_position.segment_shape(found, found.range_m)
-    return head_position.position(found, found.range_m, shape)
+    return np.add(found.position, shape.offset)
 
 
 @pytest.mark.parametrize('sensor', [structured_light, time_of_flight])
@@ -76,7 +76,7 @@ def test_orientation_is_recovered_from_exact_landmarks(seed):
     landmarks = camera.project(points @ where[:3, :3].T + where[:3, 3])
     found = candidate(Frame(person_frame().color, camera=camera), face_box(where),
                       landmarks=tuple(map(tuple, landmarks)))
-    error = Rotation.from_quat(orientation(found)).inv() * Rotation.from_matrix(
+    error = Rotation.from_matrix(head_rotation(found)).inv() * Rotation.from_matrix(
         where[:3, :3] @ FACING
     )
     assert np.degrees(error.magnitude()) < 3

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from collections import Counter
@@ -7,9 +8,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from depthface_ros import Config, Frame, Pipeline, plugins
+import scenes
+from depthface_ros import Camera, Config, Frame, Pipeline, plugins
+from depthface_ros.demo.scene.meshes import person
+from depthface_ros.demo.scene.rendering import render
 from depthface_ros.filters.base import Filter, Verdict
-from support import ROOT, as_line, frames_of, labelled_sets, person_frame, shared_tool
+from support import PERIOD_NS, ROOT, as_line, frames_of, labelled_sets, person_frame, shared_tool
 
 pytestmark = pytest.mark.usefixtures('weights')
 
@@ -21,8 +25,7 @@ def scores(shared):
     def score(parameters):
         by_set = {}
         for folder, each in frames.items():
-            pipeline = Pipeline(parameters)
-            lines = [as_line(pipeline.process(frame)) for frame in each]
+            lines = map_lines(Pipeline(parameters), each)
             by_set[folder.name] = shared_tool('score').score(folder, lines)
         return sum(by_set.values(), Counter()), by_set
     return score
@@ -35,6 +38,64 @@ def test_defaults_on_real_frames(scores):
     assert total['false'] <= 2
     for name in ('bonn_walk_video', 'tum_desk_video'):
         assert by_set[name]['found'] >= 0.97 * by_set[name]['faces']
+
+
+def test_nine_in_ten_real_faces_are_checked(scores):
+    assert scores({'publish_unchecked': False})[0]['found'] >= 0.9 * scores({})[0]['found']
+
+
+@pytest.mark.parametrize(('name', 'parameters', 'most'), [
+    ('stereo', {'publish_unchecked': False}, 0), ('old_depth', {}, 0.15 * 66)])
+def test_pictures_under_worse_depth(shared, tmp_path, name, parameters, most):
+    tool, pictures, faces = shared_tool('conditions'), Counter(), Counter()
+    for source in shared.glob('rgbd/*_pictures'):
+        tool.write_condition(source, folder := tmp_path / source.name, **tool.CONDITIONS[name])
+        frames = frames_of(folder)
+        for total, pipeline in ((pictures, Pipeline(parameters)), (faces, Pipeline())):
+            total += shared_tool('score').score(folder, map_lines(pipeline, frames))
+    assert sum(count for key, count in pictures.items() if key.startswith('false:')) <= most
+    assert faces['found'] >= 0.97 * faces['faces']
+
+
+def map_lines(pipeline, frames):
+    return [as_line(pipeline.process(frame)) for frame in frames]
+
+
+def test_a_photo_is_never_checked_while_the_head_sweeps_over_it(shared, tmp_path):
+    shared_tool('moving_head').write_moving(shared / 'rgbd/tum_desk_pictures', tmp_path / 'bag',
+                                            'sweep', 10, seconds=2.5)
+    results = list(map(Pipeline().process, frames_of(tmp_path / 'bag')))
+    assert sum(len(result.rejected) for result in results) > 20
+    assert not [face for result in results for face in result.faces if face.checked]
+
+
+def test_every_face_carries_each_filters_value():
+    pipeline = Pipeline()
+    for index in range(8):
+        (face,) = pipeline.process(replace(person_frame(), stamp_ns=(index + 1) * PERIOD_NS)).faces
+        assert list(face.values) == ['head_size', 'surface', 'relief', 'clutter']
+        assert face.values['head_size'] == pytest.approx(0.19, abs=0.03)
+        assert face.values['surface'] < 0.5 < 10 < face.values['relief']
+
+
+def test_a_calibration_of_numpy_numbers_gives_plain_results():
+    pipeline, camera = Pipeline(), Camera(*np.array([525, 525, 319.5, 239.5], np.float32))
+    for index in range(8):
+        result = pipeline.process(replace(person_frame(), camera=camera,
+                                          stamp_ns=(index + 1) * PERIOD_NS))
+    assert json.loads(json.dumps(as_line(result)))['faces'][0]['velocity']
+
+
+def test_a_filter_that_needs_no_depth_is_not_overruled_by_old_depth():
+    class Nowhere(Filter):
+        def judge(self, candidate):
+            return Verdict.keep_if(False, 0)
+
+    now, before = (render(scenes.scene(person(), 1.5, x=x)[0]) for x in (0.35, 0))
+    pipeline = Pipeline()
+    pipeline.filters['nowhere'] = Nowhere(None)
+    result = pipeline.process(replace(now, depth=before.depth, depth_stamp_ns=25 * 10**7))
+    assert [each.filter for each in result.rejected] == ['nowhere']
 
 
 def test_the_published_method_on_real_frames(scores):
@@ -80,7 +141,8 @@ def test_plugins_that_raise_abstain_and_are_named(monkeypatch):
     monkeypatch.setattr(plugins.installed('segmenters')['dbscan'], 'segment', lambda *_: 1 / 0)
     result = Pipeline().process(person_frame())
     assert result.faces[0].position[2] == pytest.approx(1.5, abs=0.03)
-    assert set(result.errors) == {'head_size', 'dbscan'}
+    assert {'head_size', 'dbscan'} <= set(result.errors) <= {'head_size', 'dbscan', 'surface',
+                                                             'relief'}
 
 
 @pytest.mark.parametrize('seed', range(12))

@@ -170,7 +170,7 @@ def test_repeated_stamps_find_the_faces_that_exact_ones_do(shared, tmp_path, cli
                 f'{(START_NS + index * PERIOD_NS) // tick_ns * tick_ns / 1e9} {file}\n'
                 for index, (_, file) in enumerate(shared_tool('make_bag').listing(source / name))))
     assert cli('run', path, '--jsonl', tmp_path / 'out.jsonl')[0] == 0
-    lines = [{'stamp_ns': frame.stamp_ns, 'faces': [f for f in line['faces'] if f['checked']]}
+    lines = [{'stamp_ns': frame.stamp_ns, 'faces': [f for f in line['faces'] if f['position']]}
              for frame, line in zip(frames, read_jsonl(tmp_path / 'out.jsonl'), strict=True)]
     assert shared_tool('score').score(source, lines)['found'] >= 0.95 * 73
 

@@ -92,6 +92,7 @@ def test_diagnostics_hold_rates_delay_depth_and_each_filter(node, scene):
     values = max(periods, key=lambda values: values['color rate (Hz)'])
     assert min(values[f'{name} rate (Hz)'] for name in ('color', 'depth', 'result')) > 0
     assert 0 < values['mean delay (ms)'] <= values['max delay (ms)']
+    assert 6 < values['depth noise at 2 m (mm)'] < 11
     assert values['valid depth share'] > 0.8
     assert periods[-1]['rejected by surface'] > 0
     assert {'dropped', 'time in relief (ms a frame)'} <= set(values)

@@ -14,12 +14,14 @@ from depthface_ros.demo.scene.rendering import KINECT
 from depthface_ros.recordings.opening import open_recording
 from depthface_ros.recordings.topics import CameraTopics, find_topics
 from depthface_ros.streams import store
-from live import box_of, remapped, stamp_of
+from live import box_of, parameters, remapped, stamp_of
 from support import (
     PERIOD_NS,
+    START_NS,
     as_line,
     frames_of,
     info_message,
+    robot_transforms,
     shared_tool,
     transform_message,
     video_messages,
@@ -91,7 +93,8 @@ def test_repeated_stamps_find_the_faces_that_exact_ones_do(start_node, shared, t
     entries = with_coarse_stamps(video_messages(frames, len(frames), node.namespace), tick_ns)
     arrays = node.results_of([(topic, 2 * at, message) for topic, at, message in entries])
     lines = [{'stamp_ns': frame.stamp_ns, 'faces': [
-        {'box': box_of(each), 'score': 1} for each in array.detections if len(each.results) == 1]}
+        {'box': box_of(each), 'score': 1} for each in array.detections
+        if each.results[0].pose.pose.position.z > 0]}
         for frame, array in zip(frames, arrays, strict=True)]
     assert shared_tool('score').score(folder, lines)['found'] >= 0.95 * 73
 
@@ -117,3 +120,18 @@ def test_the_depth_cameras_pose_comes_from_any_tf(start_node, source):
     volatile.publish(store.serialize(mount if source == 'volatile' else other))
     (face,) = node.results_of(entries)[-1].detections
     assert face.results[0].pose.pose.position.z == pytest.approx(2, abs=0.05)
+
+
+def test_results_follow_tf_into_the_target_frame_and_go_on_when_it_stops(start_node):
+    node = start_node(*parameters({'target_frame': 'odom'}),
+                      outputs=('detections', 'detections_3d', '/diagnostics')).ready()
+    entries = sorted(node.messages(45) + robot_transforms(15), key=lambda entry: entry[1])
+    assert len(node.results_of(entries)) >= 40
+    assert wait_until(lambda: stamp_of(node.heard['detections_3d'][-1]) == entries[-1][1])
+    by_stamp = {stamp_of(array): array for array in node.heard['detections_3d']}
+    early, late = by_stamp[START_NS + 12 * PERIOD_NS], by_stamp[entries[-1][1]]
+    place = early.detections[0].bbox.center.position
+    assert (early.header.frame_id, late.header.frame_id) == ('odom', 'rgb')
+    assert (place.x, place.y, place.z) == pytest.approx((1.7, -0.1, 1.3), abs=0.03)
+    assert early.detections[0].id == late.detections[0].id
+    node.status("target_frame 'odom'")

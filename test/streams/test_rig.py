@@ -8,6 +8,7 @@ from depthface_ros.streams import store
 from depthface_ros.streams.alignment import View
 from depthface_ros.streams.calibration import camera_for, is_rectified
 from depthface_ros.streams.pairing import Pair
+from depthface_ros.streams.placement import FrameNames
 from depthface_ros.streams.rig import Rig
 from support import info_message, sample, transform_message
 
@@ -15,7 +16,8 @@ KINECT_DEPTH, OTHER_DEPTH = Camera(587, 587, 320, 240), Camera(380, 380, 320, 24
 
 
 def align(color_id, depth_id, depth_camera=None, transforms=(), waited=True, **settings):
-    rig = Rig(InputSettings(**settings), {'color': '', 'depth': ''}, is_live=not waited)
+    rig = Rig(InputSettings(**settings), {'color': '', 'depth': ''}, FrameNames(),
+              is_live=not waited)
     rig.add_info('color', info_message(store.header(1, color_id)))
     if depth_camera:
         rig.add_info('depth', info_message(camera=depth_camera))

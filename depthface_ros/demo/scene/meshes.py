@@ -68,14 +68,14 @@ def torso(color: tuple[int, int, int] | None = (130, 80, 40)) -> list[Part]:
     return [ellipsoid((0.21, 0.42, 0.12), (0, 0, 0.12), color)]
 
 
-def person() -> list[Part]:
+def person(shirt: tuple[int, int, int] = (130, 80, 40)) -> list[Part]:
     """Faces the camera, with the middle of the face's surface at the origin."""
     back = HEAD_RADII[2]
     return [ellipsoid(HEAD_RADII, (0, 0, back)),
             ellipsoid((0.016, 0.028, 0.025), (0, 0.012, 0.008)),
             ellipsoid((0.052, 0.12, 0.055), (0, 0.13, back + 0.02), (125, 150, 195)),
-            ellipsoid((0.23, 0.09, 0.09), (0, 0.25, back + 0.02), (130, 80, 40)),
-            *placed(torso(), pose((0, 0.55, 0))),
+            ellipsoid((0.23, 0.09, 0.09), (0, 0.25, back + 0.02), shirt),
+            *placed(torso(shirt), pose((0, 0.55, 0))),
             *(ellipsoid((0.085, 0.45, 0.085), (x, 1.15, 0.12), (60, 50, 45)) for x in (-0.1, 0.1))]
 
 
@@ -87,6 +87,20 @@ def picture(width: float = 0.32, height: float = 0.38) -> list[Part]:
 def cutout() -> list[Part]:
     """A life-size print cut around the head."""
     return [ellipsoid((*HEAD_RADII[:2], 0.001), (0, 0, 0.001))]
+
+
+def standee() -> list[Part]:
+    """A life-size print of a whole person, cut around their outline."""
+    return [replace(part, vertices=(part.vertices + part.pose[:3, 3]) * (1, 1, 0.005), pose=pose())
+            for part in person()]
+
+
+def bent(width: float, height: float, radius: float) -> list[Part]:
+    """A print that is bent around an upright cylinder."""
+    turns = np.linspace(-0.5, 0.5, 25) * width / radius
+    vertices = np.array([(radius * np.sin(turn), y, radius * (1 - np.cos(turn)))
+                         for turn in turns for y in (-height / 2, height / 2)])
+    return [Part(vertices, np.arange(len(vertices) - 2)[:, None] + np.arange(3))]
 
 
 def room(depth: float) -> list[Part]:

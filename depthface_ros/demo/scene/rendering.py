@@ -47,6 +47,14 @@ def time_of_flight(depth: Array, random: np.random.Generator) -> Array:
     return measured
 
 
+def stereo(depth: Array, random: np.random.Generator) -> Array:
+    """The smooth waves that a small stereo camera lays over plain surfaces."""
+    rows, columns = depth.shape
+    waves = cv2.resize(random.standard_normal((rows // 10, columns // 10), np.float32),
+                       (columns, rows), interpolation=cv2.INTER_CUBIC)
+    return np.asarray(depth + waves / waves.std() * 0.008 * depth**2)
+
+
 def render(parts: list[Part], sensor: Sensor = structured_light, *, seed: int = 0,
            stamp_ns: int = 0, camera: Camera = KINECT, size: tuple[int, int] = (640, 480)) -> Frame:
     scene = open3d.t.geometry.RaycastingScene()

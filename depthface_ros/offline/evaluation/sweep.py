@@ -64,7 +64,8 @@ class Sweep:
             for name, plugin in pipeline.filters.items():
                 if is_counted or answer is not Answer.REJECT:
                     verdict = ask(name, plugin, candidate, log)
-                    is_stale = verdict.answer is Answer.REJECT and not rejects(verdict, candidate)
+                    is_stale = verdict.answer is Answer.REJECT and not rejects(plugin, verdict,
+                                                                               candidate)
                     answer = Answer.ABSTAIN if is_stale else verdict.answer
                 answers[name].append(answer)
                 if name in record and is_counted:

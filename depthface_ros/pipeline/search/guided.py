@@ -1,73 +1,101 @@
-"""Look closely where faces just were, and now and then scan for new ones."""
+"""Propose, then verify.
+
+Tracks, the last frame's near misses and a scan propose faces. The detector verifies each on a crop.
+"""
 
 import math
 
-from depthface_ros.detectors.base import Detector, DetectorSettings, without_overlaps
+from depthface_ros.arrays import Array
+from depthface_ros.boxes import Box
 from depthface_ros.face import Detection
-from depthface_ros.pipeline.search.examining import Examiner
-from depthface_ros.pipeline.search.leads import Scores, apart
-from depthface_ros.pipeline.search.scanning import Scanner
-from depthface_ros.pipeline.tracking import Track
+from depthface_ros.pipeline.search.depth_shape import one_for_each_head
+from depthface_ros.pipeline.search.patches import Patch
+from depthface_ros.pipeline.search.roll import CameraRoll
+from depthface_ros.pipeline.search.scanner import EDGE, SCAN_EVERY_S, Scanner
+from depthface_ros.pipeline.search.verifier import Verifier, distinct
 from depthface_ros.rgbd.frame import Frame
 
-SCAN_EVERY_FRAMES, SCAN_EVERY_S = 3, 0.09
-THOROUGH_EVERY_SCANS = 5
-FOLLOW_MISSED_FRAMES = 2
+# No multiple of three, so that each of the other quarter turns gets its far scan.
+FAR_TURN_EVERY = 7
 
 
 class GuidedSearch:
-    def __init__(self, detector: Detector[DetectorSettings], max_range_m: float) -> None:
-        self._detector, self._scores = detector, Scores.of(detector)
-        self._scanner, self._examiner = Scanner(detector, max_range_m), Examiner(detector)
-        self._suspects: list[Detection] = []
-        self._scans = self._frames_unscanned = 0
-        self._seconds_unscanned = math.inf
+    def __init__(self, scanner: Scanner, verifier: Verifier, roll: CameraRoll) -> None:
+        self._scanner, self._verifier, self._roll = scanner, verifier, roll
+        self._threshold = verifier.detector.settings.threshold
+        self._sure = verifier.detector.sure_score
+        #: By the box that each face had on the last frame.
+        self._patches: dict[Box, Patch] = {}
+        self._near_misses: list[Detection] = []
+        self._entering: list[Detection] = []
+        self._people_m, self._turn_scans = math.inf, 0
 
-    def find(self, frame: Frame, tracks: list[Track], elapsed_s: float | None) -> list[Detection]:
-        """`elapsed_s` is the time since the last frame: None or 0 where this is no video."""
-        scores = self._scores
-        expected = [
-            Detection(track.expected_box(frame.stamp_ns), 0 if track.missed else track.score)
-            for track in tracks if track.missed <= FOLLOW_MISSED_FRAMES]
-        leads = apart(expected + self._suspects if elapsed_s else [], [], frame)
-        if self._is_crowd(frame, leads):
-            return self._read_whole(frame)
-        seen = self._examiner.examine(frame, leads, scores.face)
+    @property
+    def saw_cut(self) -> bool:
+        return self._scanner.saw_cut
 
-        self._frames_unscanned += 1
-        self._seconds_unscanned += elapsed_s or math.inf
-        # A clear face that is gone at once, and not over the edge, has jumped: the camera jerked.
-        jumped = any(lead.score >= scores.sure
-                     and not lead.box.touches_edge_of(frame.bounds, 0.1)
-                     and not any(lead.box.iou(d.box) for d in seen) for lead in leads)
-        entering: list[Detection] = []
-        if (jumped or self._frames_unscanned >= SCAN_EVERY_FRAMES
-                or self._seconds_unscanned >= SCAN_EVERY_S):
-            self._frames_unscanned, self._seconds_unscanned = 0, 0.0
-            self._scans = self._scans + 1 if elapsed_s else 0
-            is_thorough = jumped or self._scans % THOROUGH_EVERY_SCANS == 0
-            clear, hints = self._scanner.scan(frame, seen, is_thorough)
-            if self._is_crowd(frame, leads + hints):
-                return self._read_whole(frame)
-            seen += clear + self._examiner.examine(frame, hints, scores.suspect)
-            # A closer look has less context, and cannot overrule a scan that was sure.
-            sure = [hint for hint in hints if hint.score >= scores.sure]
-            seen += apart(sure, [d for d in seen if d.score >= scores.face], frame)
-            entering = [hint for hint in hints
-                        if hint.score >= scores.hint
-                        and hint.box.touches_edge_of(frame.bounds, 0.1)]
+    def find(self, frame: Frame, expected: dict[Box, Detection], elapsed_s: float,
+             camera_pose: Array) -> list[Detection]:
+        """`expected` has each track's prediction by its last box. On stills, `elapsed_s` is 0."""
+        if not elapsed_s:
+            self._near_misses, self._entering, expected = [], [], {}
+        roll, predictions = self._roll.of(frame), list(expected.values())
+        carried, placed, rough = self._follow(frame, expected)
+        rough += distinct(self._near_misses + self._entering, predictions)
+        verify, centre = self._verifier.verify, self._verifier.centre
+        found = [*carried, *verify(frame, placed, centre(frame, rough), roll, predictions)]
 
-        seen = without_overlaps(seen)
-        # What was nearly a face, or may be coming into view, often is one on the next frame.
-        faces = [d for d in seen if d.score >= scores.face]
-        near_misses = [d for d in seen if d.score >= scores.suspect]
-        self._suspects = apart(near_misses + entering, faces, frame)
+        known = self._faces(found)
+        # A clear face that is gone, and not over the edge, may have jumped.
+        lost = distinct([each for each in predictions if each.score >= self._sure
+                         and not each.box.touches_edge_of(frame.bounds, 0)], known)
+        if tiles := self._scanner.due_tiles(frame, elapsed_s, camera_pose, known, bool(lost)):
+            strong, weak = self._scanner.propose(frame, tiles, roll, known)
+            weak = centre(frame, weak)
+            found += verify(frame, strong, weak, roll)
+            # A face that slides into view must not wait for the next scan.
+            self._entering = [each for each in distinct(strong + weak, self._faces(found))
+                              if each.box.touches_edge_of(frame.bounds, EDGE)]
+        if (turn := self._roll.other_turn(frame, elapsed_s)) is not None:
+            found += self._at_other_turn(frame, turn, known)
+
+        found = one_for_each_head(distinct(found), frame)
+        faces = self._faces(found)
+        self._near_misses = [each for each in found
+                             if self._threshold / 2 <= each.score < self._threshold]
+        if elapsed_s and not self.saw_cut:
+            self._roll.learn(frame, [each for each in faces if each.score >= self._sure])
+        self._patches = {face.box.clipped(frame.bounds): carried.get(face) or Patch(frame, face)
+                         for face in faces if elapsed_s}
         return faces
 
-    def _is_crowd(self, frame: Frame, leads: list[Detection]) -> bool:
-        """Whether a look at each would cost more than reading the whole frame."""
-        return len(leads) * self._examiner.pixels_a_lead > frame.bounds.area
+    def _faces(self, detections: list[Detection]) -> list[Detection]:
+        return [each for each in detections if each.score >= self._threshold]
 
-    def _read_whole(self, frame: Frame) -> list[Detection]:
-        self._suspects, self._frames_unscanned, self._seconds_unscanned = [], 0, 0.0
-        return self._detector.detect(frame.bgr(), self._scores.face)
+    def _follow(self, frame: Frame, expected: dict[Box, Detection]
+                ) -> tuple[dict[Detection, Patch], list[Detection], list[Detection]]:
+        """The faces that patches carry, those that patches place for the detector, and the rest."""
+        carried, placed, rough = {}, [], []
+        for last_box, face in expected.items():
+            patch = self._patches.get(last_box)
+            moved = patch.find(frame, face.box.center) if patch else None
+            if not patch or not moved:
+                rough.append(face)
+                # The prediction may be wrong, and no scan would show a face that has stayed put.
+                if face.score and last_box.iou(face.box) < 0.5:
+                    rough.append(face._replace(box=last_box))
+            # A doubtful face is not carried, or one false detection would last three frames.
+            elif patch.age_s(frame) < SCAN_EVERY_S and face.score > (1 + self._threshold) / 2:
+                carried[moved] = patch
+            else:
+                placed.append(moved)
+        return carried, placed, rough
+
+    def _at_other_turn(self, frame: Frame, turn: float, known: list[Detection]) -> list[Detection]:
+        """It looks about as far as the last people in view, and now and then to the full range."""
+        self._people_m = max((frame.range_of(each.box) for each in known), default=self._people_m)
+        self._turn_scans += 1
+        range_m = self._people_m if self._turn_scans % FAR_TURN_EVERY else math.inf
+        strong, weak = self._scanner.propose(frame, self._scanner.sweep(frame, range_m), turn, [])
+        weak = [] if known else self._verifier.centre(frame, weak)
+        return self._verifier.verify(frame, strong, weak, self._roll.of(frame))

@@ -1,16 +1,28 @@
-"""Covering the marked cells of a grid with few rectangles."""
+"""The parts of a frame that a scan reads. Depth says how small a face can look in each."""
 
+import math
+from collections.abc import Callable
+from itertools import islice
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from depthface_ros.arrays import Array
 from depthface_ros.boxes import Box
+from depthface_ros.face import Detection
+from depthface_ros.rgbd.frame import Frame
+
+# A larger tile is shrunk to this. What is too small to see in it waits for the next sweep.
+MAX_PIXELS = 49_000
+# A face that is shown this many times smaller than it should be is seldom noticed.
+TOO_COARSE = 1.5
+# In faces, around a change. Only a part of a face may have changed.
+CONTEXT = 1.5
+_PAIR, _NEIGHBOURS = np.ones((2, 2), np.uint8), np.ones((3, 3), np.uint8)
 
 
 class Tile(NamedTuple):
-    """A part of the image, and the scale at which the detector reads it."""
-
     box: Box
     scale: float
 
@@ -19,46 +31,34 @@ class Tile(NamedTuple):
         return self.box.area * self.scale**2
 
 
-def cover(scales: Array, cell_px: float, margin_px: float, call_px: float) -> list[Tile]:
-    """Tiles over the cells whose scale is above zero, each at the greatest scale that it holds.
-
-    A tile costs its scaled area with a margin, plus one call. Tiles merge wherever that is cheaper.
+def tiles_over(changed: Array, frame: Frame, scale_for: Callable[[float], float],
+               face_px: float, known: list[Detection]) -> list[Tile]:
+    """One tile over all that is set in the mask, and one over the largest change that is
+    too far away for that tile and is not part of a known person.
     """
-    def cost(x0: int, y0: int, x1: int, y1: int, scale: float) -> float:
-        cell = cell_px * scale
-        return ((x1 - x0) * cell + 2 * margin_px) * ((y1 - y0) * cell + 2 * margin_px) + call_px
-
-    tiles: list[tuple[int, int, int, int, float, float]] = []
-    for run in _runs(scales):
-        tile = (*run, cost(*run))
-        while True:
-            best, best_saving = None, 0.0
-            x0, y0, x1, y1, scale, price = tile
-            for other in tiles:
-                merged = (min(x0, other[0]), min(y0, other[1]), max(x1, other[2]),
-                          max(y1, other[3]), max(scale, other[4]))
-                merged_price = cost(*merged)
-                if price + other[5] - merged_price > best_saving:
-                    best, best_saving = (other, merged), price + other[5] - merged_price
-            if best is None:
-                break
-            tiles.remove(best[0])
-            tile = (*best[1], cost(*best[1]))
-        tiles.append(tile)
-    return [Tile(Box(x0 * cell_px, y0 * cell_px, x1 * cell_px, y1 * cell_px)
-                 .padded(margin_px / scale), scale) for x0, y0, x1, y1, scale, _ in tiles]
-
-
-def _runs(scales: Array) -> list[tuple[int, int, int, int, float]]:
-    """Each row's stretches of marked cells, as x0, y0, x1, y1 and their greatest scale."""
-    padded = np.zeros((scales.shape[0], scales.shape[1] + 1), scales.dtype)
-    padded[:, 1:] = scales
-    flat = np.append(padded, 0)
-    marked = flat > 0
-    edges = (marked[1:] != marked[:-1]).nonzero()[0] + 1
-    if not len(edges):
+    changed = np.ascontiguousarray(cv2.dilate(changed, _PAIR)[1::2, 1::2])
+    if not changed.any():
         return []
-    starts, ends = edges[::2], edges[1::2]
-    rows, columns = np.divmod(starts - 1, padded.shape[1])
-    return list(zip(columns.tolist(), rows.tolist(), (columns + ends - starts).tolist(),
-                    (rows + 1).tolist(), np.maximum.reduceat(flat, starts).tolist(), strict=True))
+    # What moves at an edge is the nearer side. In a hole, a face may be at any range.
+    ranges = cv2.erode(np.fmin(frame.metres(frame.bounds, changed.shape), 1000), _NEIGHBOURS,
+                       iterations=2)
+    cell_px = frame.bounds.x1 / changed.shape[1]
+
+    def tile(x: int, y: int, width: int, height: int) -> Tile:
+        part = np.s_[y:y + height, x:x + width]
+        scale = scale_for(cv2.minMaxLoc(ranges[part], changed[part])[1])
+        box = Box(x * cell_px, y * cell_px, (x + width) * cell_px, (y + height) * cell_px)
+        return Tile(box.padded(CONTEXT * face_px / scale).clipped(frame.bounds), scale)
+
+    whole = tile(*cv2.boundingRect(changed))
+    whole = Tile(whole.box, min(whole.scale, math.sqrt(MAX_PIXELS / whole.box.area)))
+    # Anything narrower than the furthest face is an edge, or noise.
+    least = face_px / scale_for(math.inf) / cell_px
+    groups = map(cv2.boundingRect,
+                 cv2.findContours(changed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
+    parts = (tile(*group) for group in sorted(groups, key=lambda each: -each[2] * each[3])
+             if min(group[2:]) > least)
+    far = (each for each in parts
+           if each.pixels < MAX_PIXELS / 2 and each.scale > TOO_COARSE * whole.scale
+           and not any(face.body.contains(*each.box.center) for face in known))
+    return [whole, *islice(far, 1)]

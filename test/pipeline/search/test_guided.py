@@ -1,13 +1,15 @@
+import shutil
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 import scenes
 from depthface_ros import Frame, Pipeline
 from depthface_ros.demo.scene.meshes import person, placed, pose, room
 from depthface_ros.demo.scene.rendering import render
-from depthface_ros.pipeline.search.tiles import cover
+from depthface_ros.detectors.network import NetworkSettings
 from support import PERIOD_NS, frames_of, person_frame
 
 pytestmark = pytest.mark.usefixtures('weights')
@@ -16,7 +18,7 @@ pytestmark = pytest.mark.usefixtures('weights')
 @pytest.mark.parametrize('has_depth', [True, False])
 @pytest.mark.parametrize(('z', 'x', 'y'), [
     (0.22, 0, 0), (0.5, 0, 0), (2, 0.5, 0.3), (3.4, -0.5, -0.4), (4.5, 0.2, 0.1), (4.2, -0.3, 0.2),
-    (4.8, 0.57, -0.4)])
+    (4.8, 0.57, -0.4), (5.0, 0, 0), (5.8, 0.2, 0.1)])
 def test_a_newcomer_at_any_range_is_reported_within_three_frames(z, x, y, has_depth):
     empty, entered = (
         render(room(6.5)),
@@ -58,13 +60,13 @@ def test_a_dim_face_with_no_depth_is_found():
     assert len(Pipeline().process(dim).faces) == 1
 
 
-@pytest.mark.parametrize('roll', [-45, 45])
+@pytest.mark.parametrize('roll', [-60, -50, -45, 45, 50, 60])
 def test_a_rolled_face_is_found(roll):
     parts, box = scenes.scene(person(), 1.5, roll=roll)
     assert [face.box.iou(box) > 0.5 for face in Pipeline().process(render(parts)).faces] == [True]
 
 
-def test_video_reads_a_fraction_of_the_pixels(monkeypatch):
+def test_video_reads_a_fraction_of_the_pixels(monkeypatch, shared):
     pipeline, pixels = Pipeline(), []
     detect_each = pipeline.detector.detect_each
 
@@ -78,22 +80,12 @@ def test_video_reads_a_fraction_of_the_pixels(monkeypatch):
     assert 0 < sum(pixels) < 12 * 640 * 480 / 10
 
 
-@pytest.mark.parametrize('seed', range(20))
-def test_tiles_cover_every_marked_cell_at_its_scale(seed):
-    random = np.random.default_rng(seed)
-    scales = random.uniform(0.3, 1, (20, 30)) * (random.random((20, 30)) < seed / 100)
-    tiles = cover(scales, 14, 8, 4000)
-    assert bool(tiles) == scales.any()
-    for row, column in np.argwhere(scales):
-        assert any(tile.box.contains(14 * column + 7, 14 * row + 7)
-                   and tile.scale >= scales[row, column] for tile in tiles)
-
-
 def test_an_accelerator_gets_whole_frames_only(monkeypatch):
+    assert NetworkSettings(providers=('CUDAExecutionProvider',)).wants_whole_frames
+    monkeypatch.setattr(NetworkSettings, 'wants_whole_frames', True)
     pipeline, shapes = Pipeline(), []
-    on_gpu = replace(pipeline.detector.settings, providers=('CUDAExecutionProvider',))
-    monkeypatch.setattr(pipeline.detector, 'settings', on_gpu)
-    monkeypatch.setattr(pipeline.detector, 'detect', lambda bgr, _: shapes.append(bgr.shape) or [])
+    monkeypatch.setattr(pipeline.detector, 'detect_each',
+                        lambda images, _: [shapes.append(bgr.shape) or [] for bgr in images])
     pipeline.process(person_frame())
     assert shapes == [(480, 640, 3)]
 
@@ -103,3 +95,45 @@ def test_a_calibration_that_comes_in_mid_stream():
     for index in range(12):
         camera = replace(frame.camera, fx=700, fy=700) if index > 4 else None
         assert pipeline.process(Frame(frame.color, None, camera, (index + 1) * PERIOD_NS)).faces
+
+
+def test_a_model_folder_with_only_retinaface_still_works(weights, tmp_path, monkeypatch, caplog):
+    shutil.copy(weights, tmp_path)
+    monkeypatch.setenv('DEPTHFACE_MODEL_DIR', str(tmp_path))
+    assert len(Pipeline().process(person_frame()).faces) == 1
+    assert 'slower without yunet' in caplog.text
+
+
+def test_a_camera_that_reuses_its_buffer():
+    pipeline, seen, empty = Pipeline(), person_frame(), render(room(3))
+    buffer, found = seen.color.copy(), []
+    for index, frame in enumerate([seen] * 5 + [empty]):
+        buffer[:] = frame.color
+        found += [len(pipeline.process(Frame(buffer, stamp_ns=(index + 1) * PERIOD_NS)).faces)]
+    assert found == [1] * 5 + [0]
+
+
+def test_a_lying_person_is_found_beside_a_standing_one():
+    frame = render([*placed(person(), pose((-0.7, -0.3, 2))), *room(3),
+                    *placed(person(), pose((0.1, 0.5, 2.3), roll=-90))])
+    pipeline = Pipeline()
+    results = [pipeline.process(replace(frame, stamp_ns=(i + 1) * PERIOD_NS)) for i in range(36)]
+    assert [len(result.faces) for result in results[30:]] == [2] * 6
+
+
+@pytest.mark.parametrize('search', ['guided', 'full'])
+@pytest.mark.parametrize('turns', [1, 2, 3])
+def test_landmarks_and_pose_are_right_on_a_camera_that_is_rolled(turns, search):
+    upright, pipeline = person_frame(), Pipeline({'search': search})
+    (truth,) = Pipeline({'search': search}).process(upright).faces
+    color, depth = (np.ascontiguousarray(np.rot90(image, turns))
+                    for image in (upright.color, upright.depth))
+    camera = replace(upright.camera, cx=(depth.shape[1] - 1) / 2, cy=(depth.shape[0] - 1) / 2)
+    for index in range(45):
+        result = pipeline.process(Frame(color, depth, camera, (index + 1) * PERIOD_NS))
+    (face,), back = result.faces, Rotation.from_euler('z', 90 * turns, degrees=True)
+    rays = np.column_stack([camera.rays(np.array(face.landmarks)), np.ones(5)])
+    assert face.checked
+    np.testing.assert_allclose(upright.camera.project(back.apply(rays)), truth.landmarks, atol=4)
+    seen, wanted = Rotation.from_quat([face.orientation, truth.orientation])
+    assert np.degrees((back * seen * wanted.inv()).magnitude()) < 12

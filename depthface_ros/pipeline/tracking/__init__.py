@@ -1,0 +1,1 @@
+"""Following people in metres, from a camera that moves."""
