@@ -1,5 +1,6 @@
 # Presets for camera.launch.py's camera:= argument. Topics are relative, so namespace:= moves them
 # with the node. `frame` is the colour image's usual frame id, and only sets rviz2's fixed frame.
+# The parameter file overrides `parameters`.
 none:
   frame: camera_rgb_optical_frame
 kinect_ros2:
@@ -56,8 +57,15 @@ zed:
   depth: zed/zed_node/depth/depth_registered
   color_info: zed/zed_node/depth/camera_info
   frame: zed_left_camera_frame_optical
+oakd:
+  color: oak/rgb/image_rect
+  depth: oak/stereo/image_raw
+  color_info: oak/rgb/camera_info
+  depth_info: oak/stereo/camera_info
+  frame: oak_rgb_camera_optical_frame
 gazebo:
   color: rgbd_camera/image
   depth: rgbd_camera/depth_image
   color_info: rgbd_camera/camera_info
-  frame: camera_link
+  frame: rgbd_camera/link/rgbd_camera
+  parameters: {input.frame_axes: x_forward}

@@ -101,3 +101,7 @@ class Result:
     target_pose: Array | None = field(default=None, compare=False)
     #: The standard deviation of depth at NOISE_RANGE_M that the filters allowed for.
     depth_noise_m: float | None = None
+    #: Why the frame's depth was not used, and the cure.
+    depth_problem: str = ''
+    #: The frame's own, for giving results along the axes of the frame that the image names.
+    is_x_forward: bool = False

@@ -40,7 +40,8 @@ def nodes(context: LaunchContext) -> list[Any]:
     frame = given('fixed_frame') or preset['frame']
     return [
         Node(package='depthface_ros', executable='depthface_node', name='depthface',
-             namespace=namespace, parameters=[parameter_file, clock],
+             namespace=namespace,
+             parameters=[preset.get('parameters', {}), parameter_file, clock],
              remappings=list(topics.items()), output='screen',
              additional_env=large_image_profile()),
         Node(package='rviz2', executable='rviz2', namespace=namespace, parameters=[clock],

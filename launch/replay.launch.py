@@ -36,7 +36,7 @@ def actions(context: LaunchContext) -> list[Any]:
 
 def generate_launch_description() -> LaunchDescription:
     return LaunchDescription([
-        DeclareLaunchArgument('bag', description='A ROS 2 or ROS 1 bag, or a TUM folder.'),
+        DeclareLaunchArgument('bag', description='A ROS 2 or ROS 1 bag, or a folder of images.'),
         DeclareLaunchArgument('rate', default_value='1.0', description='Times the recorded speed.'),
         DeclareLaunchArgument('loop', default_value='true', choices=['true', 'false'],
                               description='Start again at the end.'),

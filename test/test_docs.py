@@ -45,7 +45,9 @@ def test_a_command_succeeds(workplace, line):
 
 
 @pytest.mark.parametrize('code', blocks('python'))
-def test_python_runs(workplace, code, capsys):
+def test_python_runs(workplace, code, capsys, cli):
+    if 'faces.jsonl' in code:
+        assert cli('run', 'my_set', '--jsonl', 'faces.jsonl')[0] == 0
     exec(code, {'__name__': __name__})
     assert 'print(' not in code or re.search(r'\d', capsys.readouterr().out)
 

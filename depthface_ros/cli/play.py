@@ -1,4 +1,4 @@
-"""Publish a bag or TUM folder on ROS topics."""
+"""Publish a bag or a folder of images on ROS topics."""
 
 import argparse
 import json
@@ -32,7 +32,7 @@ def main(arguments: argparse.Namespace) -> int:
     from depthface_ros.recordings.opening import open_recording
 
     try:
-        with closing(open_recording(arguments.input, arguments.camera)) as recording:
+        with closing(open_recording(arguments.input, arguments.camera, arguments.fps)) as recording:
             (_describe if arguments.describe else _play)(recording, arguments)
     except RecordingError as error:
         raise RecordingError(f'{arguments.input}: {error}') from None

@@ -1,4 +1,4 @@
-"""Find the faces in bags and TUM folders."""
+"""Find the faces in bags and folders of images."""
 
 import argparse
 import sys
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument('inputs', nargs='+', type=options.absolute, metavar='INPUT',
-                        help='a ROS 2 bag, a .mcap, .db3 or ROS 1 .bag file, or a TUM folder')
+                        help='a ROS 2 bag, a .mcap, .db3 or .bag file, or a folder of images')
     options.add_config(parser)
     parser.add_argument('--no-depth', action='store_true', help='go by colour alone')
     options.add_selection(parser)
@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     outputs.add_argument('--bag', metavar='FOLDER', help="a ROS 2 bag of the node's topics")
     outputs.add_argument('--bag-images', action='store_true', help='add debug_image to the bag')
     outputs.add_argument('--video', metavar='FILE', help='an annotated MP4')
+    outputs.add_argument('--coco', metavar='FILE', help="a folder's faces, as labels to correct")
     options.add_force(parser)
     spread = parser.add_mutually_exclusive_group()
     spread.add_argument('--jobs', type=options.number_from(1, int), default=1, metavar='N',
@@ -42,7 +43,7 @@ def main(arguments: argparse.Namespace) -> int:
 
     to_stdout = arguments.jsonl == '-'
     texts = {Kind.JSONL: '' if to_stdout else arguments.jsonl, Kind.BAG: arguments.bag,
-             Kind.VIDEO: arguments.video}
+             Kind.VIDEO: arguments.video, Kind.COCO: arguments.coco}
     paths = {kind: options.absolute(text) for kind, text in texts.items() if text}
     is_batch = len(arguments.inputs) > 1 or arguments.scheduler
     if to_stdout and is_batch:

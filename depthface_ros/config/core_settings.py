@@ -63,6 +63,14 @@ class InputSettings:
     rotation: str = setting(
         'auto', 'How the camera is rolled: at 90, the tops of heads point to the left of the '
         'image. auto goes by TF, or else by the faces.', choices=('auto', '0', '90', '180', '270'))
+    depth_unit_m: float = setting(
+        0.0, 'Metres for each unit of the depth image, such as 0.0001 for a RealSense D405. 0 goes '
+        'by the encoding, or by what the recording states.', 0, 1000)
+    frame_axes: str = setting(
+        'auto', 'The axes of the TF frame that the images name: optical, or x_forward as in '
+        'Gazebo. auto goes by TF, or else by the name. A name with "optical" in it always counts '
+        'as that.',
+        choices=('auto', 'optical', 'x_forward'))
     depth_pose: tuple[float, ...] = setting(
         (), "The depth camera's x, y, z (m) and optionally roll, pitch, yaw (rad) in the colour "
         'optical frame, for unregistered depth with no TF.', -7, 7)

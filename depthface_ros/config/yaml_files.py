@@ -18,10 +18,15 @@ class LimitError(yaml.YAMLError):
 
 
 def read_yaml(path: Path) -> Any:
+    # From bytes, YAML's reader follows a UTF-8 or UTF-16 byte order mark.
+    return parse_yaml(read_bytes(path), str(path))
+
+
+def read_bytes(path: Path) -> bytes:
+    """Just enough to tell whether the file is within the limit."""
     try:
-        # From bytes, YAML's reader follows a UTF-8 or UTF-16 byte order mark.
         with path.open('rb') as file:
-            return parse_yaml(file.read(MAX_BYTES + 1), str(path))
+            return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise ConfigError(f'cannot read {path}: {error}') from None
 
@@ -32,6 +37,11 @@ def parse_yaml(data: bytes, source: str) -> Any:
             raise yaml.YAMLError(f'it is over the limit of {MAX_BYTES:,} bytes')
         check_structure(data)
         return yaml.safe_load(data)
+    except yaml.MarkedYAMLError as error:
+        is_tab = error.problem_mark and repr('\t') in str(error.problem)
+        raise ConfigError(f'cannot read {source}: ' + (
+            f'line {error.problem_mark.line + 1} has a tab, which YAML does not allow there. Use '
+            'spaces' if is_tab and error.problem_mark else str(error))) from None
     # A value that does not fit its type, such as the date 2020-13-45, raises any kind of error.
     except Exception as error:
         raise ConfigError(f'cannot read {source}: {error}') from None

@@ -9,7 +9,8 @@ import yaml
 
 from depthface_ros.demo.scene.meshes import person, picture, placed, pose, room
 from depthface_ros.demo.scene.rendering import KINECT, face_box, render
-from depthface_ros.recordings.tum import UNITS_PER_MM
+from depthface_ros.recordings.tum_lists import TUM_UNIT_M
+from depthface_ros.rgbd.sampling import MILLIMETRE
 
 RATE_HZ = 30
 WALL_M = 2.2
@@ -37,7 +38,7 @@ def write_recording(folder: Path, frames: int = 30) -> None:
         assert frame.depth is not None
         for name, pixels in (
             ('rgb', frame.color),
-            ('depth', frame.depth * np.uint16(UNITS_PER_MM)),
+            ('depth', frame.depth * np.uint16(round(MILLIMETRE / TUM_UNIT_M))),
         ):
             (folder / name / f'{index:04}.png').write_bytes(
                 cv2.imencode('.png', pixels)[1].tobytes()

@@ -7,8 +7,8 @@ from depthface_ros.arrays import Array
 from depthface_ros.outputs.drawing import annotated
 from depthface_ros.outputs.messages import ResultMessages
 from depthface_ros.pipeline.pipeline import Pipeline
+from depthface_ros.recordings.folder import Folder
 from depthface_ros.recordings.frames import FrameReader, Selection
-from depthface_ros.recordings.tum import TumFolder
 from depthface_ros.ros.environment import confine_to_loopback
 from depthface_ros.streams import store
 from depthface_ros.streams.decoding import decode_color
@@ -35,7 +35,7 @@ def through_pipeline(recording: Path, detector: str) -> Observed:
     pipeline = Pipeline({'detector': detector})
     messages = ResultMessages(store.new_message, pipeline.config)
     detections, rejected = [], []
-    for frame, header in FrameReader(TumFolder(recording), Selection(), pipeline.config.input):
+    for frame, header in FrameReader(Folder(recording), Selection(), pipeline.config.input):
         result = pipeline.process(frame)
         detections.append(messages.detections(result, header))
         rejected.append(messages.rejected(result, header))

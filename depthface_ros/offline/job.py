@@ -11,8 +11,9 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from depthface_ros.config.config import Config
-from depthface_ros.errors import DepthfaceError
+from depthface_ros.errors import DepthfaceError, RecordingError
 from depthface_ros.face import NOISE_RANGE_M, Result
+from depthface_ros.offline.coco_writer import CocoWriter
 from depthface_ros.offline.kinds import Kind
 from depthface_ros.offline.staging import publish, staged, writing
 from depthface_ros.offline.targets import Target
@@ -64,6 +65,7 @@ class Summary:
         self.unchecked += sum(not face.checked for face in result.faces)
         self.rejections.update(rejection.filter for rejection in result.rejected)
         self.remarks.update(f'{name} raised {error}' for name, error in result.errors.items())
+        self.remarks.update(filter(None, [result.depth_problem]))
 
     def __str__(self) -> str:
         by_filter = ', '.join(f'{name} {n}' for name, n in self.rejections.most_common())
@@ -81,7 +83,10 @@ def run_job(job: Job, progress: bool = False) -> Summary:
     """Never raises for a bad input: the summary says what went wrong."""
     summary = Summary(job.source)
     try:
-        with closing(open_recording(job.source, job.selection.camera_file)) as recording:
+        with closing(open_recording(job.source, job.selection.camera,
+                                    job.selection.fps)) as recording:
+            if any(each.kind is Kind.COCO for each in job.outputs) and not recording.color_file(0):
+                raise RecordingError('--coco needs a folder of images, because labels name files')
             reader = FrameReader(recording, job.selection, job.config.input,
                                  FrameNames.of(job.config))
             _process(job, reader, summary, progress)
@@ -106,13 +111,14 @@ def _process(job: Job, reader: FrameReader, summary: Summary, progress: bool) ->
                 writers[STDOUT] = opened.enter_context(_opened(
                     STDOUT, partial(JsonlWriter, None, bool(job.config.pipeline.target_frame))))
             try:
-                for frame, header in tqdm(reader, job.source.name, reader.expected_frames,
-                                          leave=False, unit='frame', disable=not progress or None):
+                for frame, origin in tqdm(reader.with_origins(), job.source.name,
+                                          reader.expected_frames, leave=False, unit='frame',
+                                          disable=not progress or None):
                     result = pipeline.process(frame)
                     summary.count(result)
                     for name, writer in writers.items():
                         with writing(name):
-                            writer.write(frame, header, result)
+                            writer.write(frame, origin, result)
             except DamageError as damage:
                 summary.error = str(damage)
         summary.remarks += reader.remarks
@@ -138,6 +144,8 @@ def _opened(name: object, opener: Callable[[], Writer]) -> Iterator[Writer]:
 def _writer(kind: Kind, path: Path, job: Job, reader: FrameReader) -> Writer:
     if kind is Kind.BAG:
         return InBackground(lambda: BagWriter(path, job.config, job.bag_images))
+    if kind is Kind.COCO:
+        return CocoWriter(path)
     if kind is Kind.VIDEO:
         return InBackground(lambda: VideoWriter(path, reader.rate_hz))
     return JsonlWriter(path, bool(job.config.pipeline.target_frame))

@@ -8,4 +8,5 @@ class Kind(Enum):
 
     JSONL = '.jsonl'
     BAG = '_faces'
+    COCO = '_labels.json'
     VIDEO = '.mp4'

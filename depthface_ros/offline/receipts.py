@@ -25,7 +25,7 @@ def is_receipt(path: Path) -> bool:
 def fingerprint(job: Job) -> str:
     """Of the job's input files, settings, model and code. Published models are pinned in code."""
     files = [*recording_files(job.source), *configured_files(job.config),
-             *filter(None, [job.selection.camera_file])]
+             *(each for each in [job.selection.camera] if isinstance(each, Path))]
     return _digest([_state(file) for file in files], dict(job.config), job.selection,
                    job.bag_images, _code_version())
 

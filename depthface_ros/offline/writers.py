@@ -18,6 +18,7 @@ from depthface_ros.face import Face, Result
 from depthface_ros.names import IMAGE, NODE_NAME
 from depthface_ros.outputs.drawing import annotated
 from depthface_ros.outputs.messages import TOPIC_TYPES, ResultMessages
+from depthface_ros.recordings.frames import Origin
 from depthface_ros.rgbd.frame import Frame
 from depthface_ros.streams import store
 
@@ -29,7 +30,7 @@ _BOX = struct.Struct('>I4sQ')
 
 class Writer(ABC):
     @abstractmethod
-    def write(self, frame: Frame, header: Any, result: Result) -> None: ...
+    def write(self, frame: Frame, origin: Origin, result: Result) -> None: ...
 
     @abstractmethod
     def close(self) -> None: ...
@@ -44,9 +45,9 @@ class InBackground(Writer):
         self._last: Future[Any] = self._thread.submit(opener)
         self._writer: Writer = self._last.result()
 
-    def write(self, frame: Frame, header: Any, result: Result) -> None:
+    def write(self, frame: Frame, origin: Origin, result: Result) -> None:
         self._last.result()
-        self._last = self._thread.submit(self._writer.write, frame, header, result)
+        self._last = self._thread.submit(self._writer.write, frame, origin, result)
 
     def close(self) -> None:
         with self._thread:
@@ -62,8 +63,9 @@ class JsonlWriter(Writer):
         self._with_target = with_target
         self._file = path.open('w', encoding='utf-8') if path else sys.stdout
 
-    def write(self, frame: Frame, header: Any, result: Result) -> None:
+    def write(self, frame: Frame, origin: Origin, result: Result) -> None:
         line = {'format': JSONL_FORMAT, 'stamp_ns': result.stamp_ns,
+                'frame': origin.number, 'file': origin.file,
                 'faces': [self._fields(face) for face in result.faces],
                 'rejected': [vars(rejection) for rejection in result.rejected]}
         print(json.dumps(_rounded(line), allow_nan=False), file=self._file)
@@ -99,12 +101,12 @@ class BagWriter(Writer):
             name: self._bag.add_connection(f'/{NODE_NAME}/{name}', kind, typestore=store.store())
             for name, kind in types.items()}
 
-    def write(self, frame: Frame, header: Any, result: Result) -> None:
+    def write(self, frame: Frame, origin: Origin, result: Result) -> None:
         for name, connection in self._connections.items():
             if name in TOPIC_TYPES:
-                message = self._messages.builders[name](result, header)
+                message = self._messages.builders[name](result, origin.header)
             else:
-                message = store.image(header, annotated(frame, result), 'bgr8')
+                message = store.image(origin.header, annotated(frame, result), 'bgr8')
             self._bag.write(connection, result.stamp_ns, store.serialize(message))
 
     def close(self) -> None:
@@ -121,7 +123,7 @@ class VideoWriter(Writer):
         self._video = cv2.VideoWriter()
         self._size = 0, 0
 
-    def write(self, frame: Frame, header: Any, result: Result) -> None:
+    def write(self, frame: Frame, origin: Origin, result: Result) -> None:
         image = annotated(frame, result)
         size = image.shape[1], image.shape[0]
         if not self._video.isOpened():

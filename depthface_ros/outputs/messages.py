@@ -39,29 +39,25 @@ class ResultMessages:
 
     def detections(self, result: Result, header: Any) -> Any:
         return self._array_2d(header, [(face.box, face.id, self._face_hypotheses(face))
-                                       for face in result.faces])
+                                       for face in _faces(result, _in_image_frame(result))])
 
     def rejected(self, result: Result, header: Any) -> Any:
-        return self._array_2d(
-            header,
-            [
-                (r.box, '', [self._hypothesis(r.filter, r.score, r.position)])
-                for r in result.rejected
-            ],
-        )
+        pose = _in_image_frame(result)
+        return self._array_2d(header, [
+            (each.box, '', [self._hypothesis(each.filter, each.score, _moved(each.position, pose))])
+            for each in result.rejected])
 
     def detections_3d(self, result: Result, header: Any) -> Any:
         header, pose = self._in_target(header, result)
         # The box keeps the optical axes, along which it was measured.
         axes = None if pose is None else poses.quaternion_of(pose)
-        faces = result.faces if pose is None else [_moved(face, pose) for face in result.faces]
         detections = [
             self._new('vision_msgs/msg/Detection3D', header=header, id=face.id,
                       results=self._face_hypotheses(face),
                       bbox=self._new('vision_msgs/msg/BoundingBox3D',
                                      center=self._pose(face.position, axes),
                                      size=self._xyz('Vector3', face.extent)))
-            for face in faces if face.position and face.extent]
+            for face in _faces(result, pose) if face.position and face.extent]
         return self._new(TOPIC_TYPES['detections_3d'], header=header, detections=detections)
 
     def markers(self, result: Result, header: Any) -> Any:
@@ -106,12 +102,12 @@ class ResultMessages:
                       transform=self._new('geometry_msgs/msg/Transform',
                                           translation=self._xyz('Vector3', face.position),
                                           rotation=self._quaternion(face.orientation)))
-            for face in result.faces if face.position])
+            for face in _faces(result, _in_image_frame(result)) if face.position])
 
     def _in_target(self, header: Any, result: Result) -> tuple[Any, Array | None]:
         """Where TF does not reach the target frame, results keep the camera's, and say so."""
         if not self._target_frame or result.target_pose is None:
-            return header, None
+            return header, _in_image_frame(result)
         return self._new('std_msgs/msg/Header', stamp=header.stamp,
                          frame_id=self._target_frame), result.target_pose
 
@@ -164,12 +160,27 @@ class ResultMessages:
         return self._new('geometry_msgs/msg/Quaternion', x=x, y=y, z=z, w=w)
 
 
-def _moved(face: Face, pose: Array) -> Face:
-    if face.target is None or face.covariance is None:
-        return face
-    x, y, z = map(tuple, (pose[:3, :3] @ face.covariance @ pose[:3, :3].T).tolist())
-    return replace(face, position=face.target.position, orientation=face.target.orientation,
-                   covariance=(x, y, z))
+def _in_image_frame(result: Result) -> Array | None:
+    """The optical frame's pose in the frame that the image names, if they differ."""
+    return poses.OPTICAL_IN_LINK if result.is_x_forward else None
+
+
+def _faces(result: Result, pose: Array | None) -> list[Face]:
+    return result.faces if pose is None else [_moved_face(face, pose) for face in result.faces]
+
+
+def _moved_face(face: Face, pose: Array) -> Face:
+    covariance = face.covariance
+    if covariance:
+        x, y, z = map(tuple, (pose[:3, :3] @ covariance @ pose[:3, :3].T).tolist())
+        covariance = x, y, z
+    orientation = face.orientation and poses.turned_orientation(pose, face.orientation)
+    return replace(face, position=_moved(face.position, pose), orientation=orientation,
+                   covariance=covariance)
+
+
+def _moved(point: Vector | None, pose: Array | None) -> Vector | None:
+    return point if point is None or pose is None else poses.moved_point(pose, point)
 
 
 def _fill_pose(pose: Any, position: Vector, turned: Quaternion | None) -> None:

@@ -4,6 +4,7 @@ import itertools
 import logging
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import TypeVar
 
 from depthface_ros import plugins
@@ -24,6 +25,7 @@ from depthface_ros.pipeline.search.verifier import Verifier
 from depthface_ros.pipeline.stale_depth import nearest_plausible_range
 from depthface_ros.pipeline.tracking.track import Measurement, Track
 from depthface_ros.pipeline.tracking.tracker import Tracker
+from depthface_ros.pipeline.unit_check import UnitCheck
 from depthface_ros.pipeline.verdict_history import VerdictHistory
 from depthface_ros.rgbd.frame import Frame
 from depthface_ros.rgbd.noise import NoiseMeter
@@ -52,9 +54,11 @@ class Pipeline:
         self.filters: dict[str, Filter[object]] = {
             name: self._plugin(Filter, 'filters', name, replacing) for name in chosen.filters}
         self._search = self._new_search(replacing)
-        is_same_sensor = replacing and replacing.config.sensor == self.config.sensor
+        is_same_sensor = replacing and replacing._sensor() == self._sensor()
         self._noise_meter: NoiseMeter = (replacing._noise_meter if replacing and is_same_sensor
                                          else NoiseMeter(self.config.sensor))
+        self._unit_check: UnitCheck = (replacing._unit_check if replacing and is_same_sensor
+                                       else UnitCheck())
         self._judge = Judge(self.filters, self.config.tracking)
         self._tracker: Tracker = replacing._tracker if replacing else Tracker()
         self._people: dict[Track, Person] = replacing._people if replacing else {}
@@ -80,7 +84,10 @@ class Pipeline:
                             Verifier(detector, proposer), roll)
 
     def _judged_by(self) -> object:
-        return self.filters, self.segmenter, self.config.sensor
+        return self.filters, self.segmenter, self._sensor()
+
+    def _sensor(self) -> object:
+        return self.config.sensor, self.config.input.depth_unit_m
 
     def _plugin(self, base: type[P], kind: str, name: str, replacing: 'Pipeline | None') -> P:
         settings = self.config.settings(name)
@@ -95,6 +102,9 @@ class Pipeline:
 
     def process(self, frame: Frame) -> Result:
         tracker, people = self._tracker, self._people
+        if self.config.input.depth_unit_m and not frame.depth_unit_m:
+            frame = replace(frame, depth_unit_m=self.config.input.depth_unit_m)
+        as_given, frame = frame, self._usable(frame)
         elapsed_s = tracker.predict(frame, self.config.tracking.max_gap_s)
         for ended in people.keys() - tracker.tracks:
             del people[ended]
@@ -102,8 +112,10 @@ class Pipeline:
             person.history = VerdictHistory()
         self._must_forget_verdicts = False
 
-        noise = self._noise_meter.update(frame)
         detections = self._search.find(frame, tracker.expected(), elapsed_s, tracker.camera.pose)
+        if self._unit_check_changes(as_given, detections):
+            tracker.tracks, frame = [], self._usable(as_given)
+        noise = self._noise_meter.update(frame)
         measurements = [Measurement(candidate, candidate.range_m)
                         for candidate in self.candidates(frame, detections)]
         tracks = tracker.associate(measurements, lambda track: people[track].history.is_picture,
@@ -115,7 +127,19 @@ class Pipeline:
         return Result(frame.stamp_ns, [each for each in outcomes if isinstance(each, Face)],
                       [each for each in outcomes if isinstance(each, Rejection)],
                       dict(log.seconds), log.errors, frame.target_pose,
-                      None if frame.depth is None else noise.sigma(NOISE_RANGE_M))
+                      None if frame.depth is None else noise.sigma(NOISE_RANGE_M),
+                      '' if as_given.depth is None else self._unit_check.problem,
+                      frame.is_x_forward)
+
+    def _usable(self, frame: Frame) -> Frame:
+        return replace(frame, depth=None) if self._unit_check.problem else frame
+
+    def _unit_check_changes(self, frame: Frame, detections: list[Detection]) -> bool:
+        before = self._unit_check.problem
+        self._unit_check.update(
+            frame, [each for each in detections if each.score >= self.detector.sure_score],
+            self.config.sensor, self.segmenter)
+        return self._unit_check.problem != before
 
     def candidates(self, frame: Frame, detections: list[Detection]) -> list[Candidate]:
         """The detections that are in view, cut to the frame, best first."""

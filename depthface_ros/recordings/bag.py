@@ -10,7 +10,7 @@ from rosbags.typesys import Stores, get_typestore
 from rosbags.typesys.store import Typestore
 
 from depthface_ros.config.yaml_files import check_structure
-from depthface_ros.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, TRANSFORMS
+from depthface_ros.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, POINT_CLOUD, TRANSFORMS
 from depthface_ros.recordings.base import END_OF_TIME, DamageError, Record, Recording, Topic
 from depthface_ros.recordings.mcap import Rosbag2Reader
 
@@ -18,8 +18,9 @@ from depthface_ros.recordings.mcap import Rosbag2Reader
 MAX_METADATA_VALUES = 200_000
 ZSTD_MAGIC = b'\x28\xb5\x2f\xfd'
 # The ROS 1 types whose fields are known to be the same in ROS 2.
-ROS1_TYPES = {name: name for name in (IMAGE, COMPRESSED_IMAGE, CAMERA_INFO, TRANSFORMS)} | {
-    'tf/msg/tfMessage': TRANSFORMS}
+ROS1_TYPES = {name: name for name in (
+    IMAGE, COMPRESSED_IMAGE, CAMERA_INFO, TRANSFORMS, POINT_CLOUD, 'geometry_msgs/msg/Transform',
+    'std_msgs/msg/Float32')} | {'tf/msg/tfMessage': TRANSFORMS}
 
 
 def is_ros1(path: Path) -> bool:
@@ -32,7 +33,17 @@ def _converter() -> Typestore:
 
 
 def ros1_to_cdr(data: bytes, type_name: str) -> bytes:
-    return bytes(_converter().ros1_to_cdr(data, type_name))
+    return bytes(_converter().ros1_to_cdr(_image_only(data) if type_name == IMAGE else data,
+                                          type_name))
+
+
+def _image_only(data: bytes) -> bytes:
+    """The RealSense SDK adds a field of its own after the pixels."""
+    end = 0
+    # The frame id, the encoding and the pixels each follow this many bytes, and their own length.
+    for fixed in (12, 8, 5):
+        end += fixed + 4 + int.from_bytes(data[end + fixed:end + fixed + 4], 'little')
+    return data[:end]
 
 
 def unpacked(data: bytes) -> bytes:

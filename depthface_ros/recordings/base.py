@@ -39,6 +39,19 @@ class Recording(ABC):
                 stop_ns: int = END_OF_TIME) -> Iterator[Record]:
         """The messages on these topics in recorded order."""
 
+    def use_depth_unit(self, unit_m: float) -> bool:
+        """For a recording that turns its depth into millimetres as it reads. Others give False."""
+        return False
+
+    def color_file(self, index: int) -> str | None:
+        """The file that holds this colour image, if it has one of its own."""
+        return None
+
+    def count_before(self, topic: str, time_ns: int) -> int:
+        if time_ns <= self.start_ns:
+            return 0
+        return sum(1 for _ in self.opening_records([topic], time_ns))
+
     def close(self) -> None:  # noqa: B027
         """Release open files."""
 

@@ -2,17 +2,22 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 from depthface_ros.config.core_settings import InputSettings
 from depthface_ros.errors import FrameError, RecordingError
 from depthface_ros.recordings.base import END_OF_TIME, DamageError, Record, Recording
-from depthface_ros.recordings.camera_file import read_camera_file
-from depthface_ros.recordings.topics import CameraTopics, find_topics, transform_topics
-from depthface_ros.recordings.tum import TumFolder
+from depthface_ros.recordings.camera_file import CameraSource, read_camera
+from depthface_ros.recordings.folder import Folder
+from depthface_ros.recordings.topics import (
+    CameraTopics,
+    find_topics,
+    transform_topics,
+    unreadable_streams,
+)
 from depthface_ros.rgbd.frame import Frame
+from depthface_ros.rgbd.sampling import MILLIMETRE
 from depthface_ros.streams.assembly import assemble
 from depthface_ros.streams.calibration import is_calibrated
 from depthface_ros.streams.decoding import LossyDepthError
@@ -38,10 +43,11 @@ class Selection:
     """Which part of a recording to read."""
 
     topics: CameraTopics = field(default_factory=CameraTopics)
-    camera_file: Path | None = None
+    camera: CameraSource | None = None
     use_depth: bool = True
     start_s: float = 0.0
     duration_s: float | None = None
+    fps: float | None = None
 
     def span_ns(self, recording: Recording) -> tuple[int, int]:
         start_ns = recording.start_ns + round(self.start_s * 1e9)
@@ -52,6 +58,14 @@ class Selection:
         return start_ns, min(start_ns + length_ns, END_OF_TIME)
 
 
+class Origin(NamedTuple):
+    """Where a frame came from: its colour image's header, number in the recording, and file."""
+
+    header: Any
+    number: int
+    file: str | None
+
+
 class FrameReader:
     """Yields each colour image's Frame and header, then raises DamageError if any was lost."""
 
@@ -59,6 +73,8 @@ class FrameReader:
                  frames: FrameNames | None = None) -> None:
         self._recording = recording
         self._span_ns = selection.span_ns(recording)
+        if settings.depth_unit_m and recording.use_depth_unit(settings.depth_unit_m):
+            settings = replace(settings, depth_unit_m=MILLIMETRE)
         self._pairer = Pairer(settings)
         self.topics = topics = find_topics(recording, selection.topics)
         self._depth_topic = topics.depth if selection.use_depth else ''
@@ -66,13 +82,13 @@ class FrameReader:
                         frames or FrameNames())
         self._tf_topics = transform_topics(recording, topics.color)
         infos = {topics.depth_info: 'depth',
-                 '' if selection.camera_file else topics.color_info: 'color'}
+                 '' if selection.camera else topics.color_info: 'color'}
         self._info_streams = {topic: stream for topic, stream in infos.items() if topic}
         #: What the user should know of how depth was used, with the frames that it concerns.
         self.remarks: Counter[str] = Counter()
         self._malformed: list[str] = []
-        if selection.camera_file:
-            self._rig.add_info('color', read_camera_file(selection.camera_file))
+        if selection.camera:
+            self._rig.add_info('color', read_camera(selection.camera))
         self._look_ahead()
         if selection.use_depth:
             self._require_depth()
@@ -103,24 +119,29 @@ class FrameReader:
                 transforms.add(record.cdr, record.time_ns)
 
     def _require_depth(self) -> None:
-        is_folder = isinstance(self._recording, TumFolder)
+        is_folder = isinstance(self._recording, Folder)
         if not self._depth_topic:
-            missing = 'no depth.txt with images' if is_folder else (
-                f'no depth topic for {self.topics.color}; name one with --depth-topic')
+            missing = 'no depth images, in depth.txt or depth/' if is_folder else (
+                f'no depth topic for {self.topics.color}'
+                f'{unreadable_streams(self._recording) or "; name one with --depth-topic"}')
             raise RecordingError(f'found {missing}. To go on from colour alone, add --no-depth')
         if not self._rig.has_info('color'):
             missing = 'no camera.yaml' if is_folder else (
                 f'only zeros in {self.topics.color_info}' if self.topics.color_info else
                 f'no camera_info for {self.topics.color} (--color-info-topic names one)')
             raise RecordingError(f'found {missing}, so there is no calibration. '
-                                 'Supply it with --camera camera.yaml')
+                                 'Supply it with --camera camera.yaml or --camera fx,fy,cx,cy')
 
     def __iter__(self) -> Iterator[tuple[Frame, Any]]:
-        frames = 0
-        for pair in self._pairs():
+        return ((frame, origin.header) for frame, origin in self.with_origins())
+
+    def with_origins(self) -> Iterator[tuple[Frame, Origin]]:
+        recording, frames = self._recording, 0
+        skipped = recording.count_before(self.topics.color, self._span_ns[0])
+        for number, pair in enumerate(self._pairs(), skipped):
             if frame := self._frame(pair):
                 frames += 1
-                yield frame, pair.color.message.header
+                yield frame, Origin(pair.color.message.header, number, recording.color_file(number))
         if self._malformed:
             raise DamageError(f'{len(self._malformed)} images are malformed. {self._malformed[0]}')
         if not frames:
@@ -171,5 +192,7 @@ class FrameReader:
             self._malformed.append(f'{at} {self._depth_topic}: {depth_error}')
         if self._depth_topic and pair.depth is None:
             remark = f'no depth has a stamp near enough to the colour. {GAP_ADVICE}'
+            if isinstance(self._recording, Folder) and not self._recording.has_lists:
+                remark = 'no depth image has the name of the colour image'
         self.remarks.update(filter(None, [remark, *calibration.placement.problems]))
         return frame

@@ -6,15 +6,23 @@ from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 from depthface_ros.errors import RecordingError
-from depthface_ros.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, TRANSFORMS, frame_name
-from depthface_ros.recordings.base import Recording
+from depthface_ros.names import (
+    CAMERA_INFO,
+    COMPRESSED_IMAGE,
+    IMAGE,
+    POINT_CLOUD,
+    TRANSFORMS,
+    frame_name,
+)
+from depthface_ros.recordings.base import Recording, Topic
 from depthface_ros.rgbd.color import LAYOUTS
 from depthface_ros.streams.decoding import DEPTH_TYPES, encoding_of
 
 # Namespaces that name one of a camera's streams and not the camera.
 _STREAM = re.compile(r'(/(rgb|colou?r|rect|raw|[hs]d|qhd|depth(_registered|_to_rgb|_raw)?'
-                     r'|rgb_to_depth|aligned_depth_to_\w+))*$')
-_NEITHER = {'ir', 'infra', 'infra1', 'infra2', 'confidence', 'disparity', 'debug'}
+                     r'|rgb_to_depth|aligned_depth_to_\w+|sensor_\d+/(Color|Depth|Infrared)_\d+/image'
+                     r'))*$')
+_NEITHER = {'ir', 'infra', 'infra1', 'infra2', 'Infrared', 'confidence', 'disparity', 'debug'}
 
 
 @dataclass(frozen=True)
@@ -65,6 +73,9 @@ def find_topics(recording: Recording, chosen: CameraTopics) -> CameraTopics:
     images, infos = _survey(recording)
     for field in fields(chosen):
         name, known = getattr(chosen, field.name), infos if 'info' in field.name else images
+        if name in recording.topics and name not in known and (
+                advice := unreadable_streams(recording)):
+            raise RecordingError(f'cannot read {name}{advice}')
         if name and name not in known:
             raise RecordingError(f'--{field.name.replace("_", "-")}-topic {name} is not among '
                                  f'these: {", ".join(known) or "(none)"}')
@@ -90,6 +101,21 @@ def find_topics(recording: Recording, chosen: CameraTopics) -> CameraTopics:
     return CameraTopics(color.topic, depth.topic if depth else '', color_info, depth_info)
 
 
+def unreadable_streams(recording: Recording) -> str:
+    """If it holds camera data in a form that is not read: which, and what is needed."""
+    clouds = [name for name, topic in recording.topics.items() if topic.type == POINT_CLOUD]
+    if packed := [name for name, topic in recording.topics.items() if _is_zstd(name, topic)]:
+        return (f'. It holds images in the zstd transport ({", ".join(packed)}), which is not '
+                'read. Record the raw, compressed or compressedDepth topics, or unpack these with '
+                "image_transport's republish")
+    return (f'. It holds point clouds ({", ".join(clouds)}), which are not read. Record the colour '
+            'image, the depth image and camera_info') * bool(clouds)
+
+
+def _is_zstd(name: str, topic: Topic) -> bool:
+    return topic.type == COMPRESSED_IMAGE and name.endswith('/zstd')
+
+
 class TransformTopics(NamedTuple):
     static: list[str]
     moving: list[str]
@@ -108,7 +134,7 @@ def _survey(recording: Recording) -> tuple[dict[str, _Stream], dict[str, str]]:
     """The image streams, and each camera_info's frame id."""
     images, infos = {}, {}
     for name, topic in sorted(recording.topics.items()):
-        if topic.type in (IMAGE, COMPRESSED_IMAGE, CAMERA_INFO):
+        if topic.type in (IMAGE, COMPRESSED_IMAGE, CAMERA_INFO) and not _is_zstd(name, topic):
             first = next(recording.opening_messages(name), None)
             frame_id = frame_name(first.header.frame_id) if first else ''
             if topic.type == CAMERA_INFO:
@@ -121,8 +147,9 @@ def _survey(recording: Recording) -> tuple[dict[str, _Stream], dict[str, str]]:
 
 def _the_color(colors: list[_Stream], depths: list[_Stream], recording: Recording) -> _Stream:
     if not colors:
-        raise RecordingError('found no colour image topic; name one with --color-topic. '
-                             f'The topics are: {", ".join(recording.topics) or "(none)"}')
+        raise RecordingError('found no colour image topic' + (unreadable_streams(recording) or (
+            '; name one with --color-topic. The topics are: '
+            f'{", ".join(recording.topics) or "(none)"}')))
 
     def merit(stream: _Stream) -> tuple[bool, ...]:
         return (not stream.encoding or stream.encoding in LAYOUTS,

@@ -11,6 +11,8 @@ _RADIUS = np.hypot(*(np.mgrid[:_CELLS, :_CELLS] + 0.5 - _CELLS / 2)) / (_CELLS /
 _RING = (_RADIUS > 0.733) & (_RADIUS < 1)
 #: Even a pillow is further behind a face than this; an occluder is further in front.
 BEHIND_M, IN_FRONT_M = 0.07, 0.1
+# Shoulders fill a quarter of the ring.
+MAX_LEVEL = 0.33
 
 
 def level_share(frame: Frame, box: Box, range_m: float) -> float | None:
@@ -21,3 +23,7 @@ def level_share(frame: Frame, box: Box, range_m: float) -> float | None:
     if 2 * known < len(behind):
         return None
     return float(np.count_nonzero((behind < BEHIND_M) & (behind > -IN_FRONT_M)) / known)
+
+
+def is_clear(frame: Frame, box: Box, range_m: float) -> bool:
+    return (level_share(frame, box, range_m) or 0) < MAX_LEVEL

@@ -20,7 +20,7 @@ from depthface_ros.rgbd.contrast import white_level
 from depthface_ros.rgbd.overview import Overview
 from depthface_ros.rgbd.poses import is_rigid
 from depthface_ros.rgbd.registration import sample_aligned
-from depthface_ros.rgbd.sampling import GridShape, sample_metres
+from depthface_ros.rgbd.sampling import GridShape, sample_metres, usual_unit_m
 
 MAX_SIDE = 8192
 GREY = 115
@@ -77,6 +77,10 @@ class Frame:
     pose_is_live: bool = True
     #: Tracking goes by this, if the stamps are too coarse.
     time_ns: int | None = None
+    #: Metres for each unit of `depth`, if it is not millimetres or metres.
+    depth_unit_m: float = 0.0
+    #: Whether the frame that the image names has x forward and z up, and so is not the optical one.
+    is_x_forward: bool = False
     bounds: Box = field(init=False)
 
     def __post_init__(self) -> None:
@@ -113,8 +117,14 @@ class Frame:
             raise FrameError(f'depth must be uint16 millimetres or float metres, not {depth.dtype}')
         if self.camera is None:
             raise FrameError('depth needs a camera: pass camera=Camera(fx, fy, cx, cy)')
+        if not 0 <= self.depth_unit_m < math.inf:
+            raise FrameError(f'depth_unit_m must be positive and finite, not {self.depth_unit_m}')
         check_size(depth.shape[1], depth.shape[0])
         self.depth = depth if depth.dtype == np.uint16 else depth.astype(np.float32, copy=False)
+
+    @property
+    def unit_m(self) -> float:
+        return self.depth_unit_m or (0.0 if self.depth is None else usual_unit_m(self.depth))
 
     @property
     def focal_px(self) -> float:
@@ -204,8 +214,8 @@ class Frame:
         if self.depth is None or self.camera is None:
             return np.full(shape, np.nan, np.float32)
         if self.mount:
-            return sample_aligned(self.depth, self.mount, self.camera, box, shape)
+            return sample_aligned(self.depth, self.unit_m, self.mount, self.camera, box, shape)
         # By width alone: modes with another aspect ratio add or drop rows at the bottom.
         scale = self.depth.shape[1] / self.bounds.x1
         scaled = Box(box.x0 * scale, box.y0 * scale, box.x1 * scale, box.y1 * scale)
-        return sample_metres(self.depth, scaled, shape)
+        return sample_metres(self.depth, self.unit_m, scaled, shape)

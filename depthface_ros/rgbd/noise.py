@@ -82,7 +82,8 @@ def _growths(depth: Array, frame: Frame, configured: SensorNoise) -> Array:
     rows, columns = (min(int(pixels / side), MAX_WINDOWS_A_SIDE) for pixels in (height, width))
     if not rows * columns:
         return np.empty(0)
-    grid = sample_metres(depth, Box.around(width / 2, height / 2, columns * side, rows * side),
+    grid = sample_metres(depth, frame.unit_m,
+                         Box.around(width / 2, height / 2, columns * side, rows * side),
                          (rows * WINDOW, columns * WINDOW))
     windows = grid.reshape(rows, WINDOW, columns, WINDOW).swapaxes(1, 2).reshape(rows * columns, -1)
     # A plane is a plane in inverse depth too.

@@ -10,6 +10,8 @@ from depthface_ros.arrays import Array
 from depthface_ros.face import Quaternion, Vector
 
 _EYE = np.eye(3)
+#: An optical frame in a frame at the same place that has x forward and z up (REP 103).
+OPTICAL_IN_LINK = np.array([[0.0, 0, 1, 0], [-1, 0, 0, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
 
 
 def rigid(translation: Sequence[float], quaternion: Sequence[float]) -> Array:

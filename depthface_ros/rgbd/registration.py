@@ -15,7 +15,8 @@ OVERSAMPLING = 1.6
 MAX_SAMPLES_PER_AXIS = 1024
 
 
-def sample_aligned(depth: Array, mount: Mount, color: Camera, box: Box, shape: GridShape) -> Array:
+def sample_aligned(depth: Array, unit_m: float, mount: Mount, color: Camera, box: Box,
+                   shape: GridShape) -> Array:
     """Depth as the colour camera sees it, on a grid over `box`. The nearest surface wins."""
     rows, columns = shape
     rays = color.rays(grid_pixels(box, shape))
@@ -26,7 +27,7 @@ def sample_aligned(depth: Array, mount: Mount, color: Camera, box: Box, shape: G
     pitch = np.maximum(pitch, (end - origin) / MAX_SAMPLES_PER_AXIS)
     size = np.ceil((end - origin) / pitch).astype(int)
 
-    points = _points_in_view(depth, mount, Box(*origin, *end), pitch)
+    points = _points_in_view(depth, unit_m, mount, Box(*origin, *end), pitch)
     cells = np.floor((points[:, :2] / points[:, 2:] - origin) / pitch).astype(int)
     x, y = cells.T
     seen = (x >= 0) & (x < size[0]) & (y >= 0) & (y < size[1])
@@ -39,13 +40,13 @@ def sample_aligned(depth: Array, mount: Mount, color: Camera, box: Box, shape: G
     return np.asarray(raster[y * size[0] + x].reshape(shape))
 
 
-def _points_in_view(depth: Array, mount: Mount, view: Box, pitch: Array) -> Array:
+def _points_in_view(depth: Array, unit_m: float, mount: Mount, view: Box, pitch: Array) -> Array:
     """Points, in the colour frame, from the part of the depth image that can fall in `view`."""
     image = Box(0, 0, depth.shape[1], depth.shape[0])
     source = _source_box(mount, view, NEAREST_M).clipped(image)
     if source.area:
         # Parallax is widest for near things, and usually nothing is that near.
-        preview = sample_metres(depth, source, (24, 48))
+        preview = sample_metres(depth, unit_m, source, (24, 48))
         nearest = float(np.fmin.reduce(preview, axis=None, initial=MAX_DEPTH_M))
         source = _source_box(mount, view, max(0.8 * nearest, NEAREST_M)).clipped(image)
     if not source.area:
@@ -53,7 +54,7 @@ def _points_in_view(depth: Array, mount: Mount, view: Box, pitch: Array) -> Arra
     step = pitch * (mount.camera.fx, mount.camera.fy) / OVERSAMPLING
     counts = np.ceil(np.array([source.width, source.height]) / step)
     columns, rows = np.minimum(counts, MAX_SAMPLES_PER_AXIS).astype(int).tolist()
-    z = sample_metres(depth, source, (rows, columns)).reshape(-1, 1)
+    z = sample_metres(depth, unit_m, source, (rows, columns)).reshape(-1, 1)
     points = np.hstack([mount.camera.rays(grid_pixels(source, (rows, columns))) * z, z])
     # einsum, because BLAS would wake its thread pool for this many points.
     points = np.einsum('ij,nj->ni', mount.to_color[:3, :3], points) + mount.to_color[:3, 3]

@@ -1,7 +1,6 @@
 """Publishing a recording at its own pace."""
 
 import time
-from pathlib import Path
 from typing import Any
 
 import rclpy
@@ -13,7 +12,7 @@ from rosgraph_msgs.msg import Clock
 from depthface_ros.errors import RecordingError
 from depthface_ros.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, NODE_TOPICS
 from depthface_ros.recordings.base import Recording
-from depthface_ros.recordings.camera_file import read_camera_file
+from depthface_ros.recordings.camera_file import CameraSource, read_camera
 from depthface_ros.recordings.frames import Selection
 from depthface_ros.recordings.topics import find_topics
 from depthface_ros.ros.context import message_class
@@ -35,13 +34,13 @@ class Player:
         for name, topic in recording.topics.items():
             if name != '/clock' and (publisher := self._advertise(name, topic.type)):
                 self._publishers[name] = publisher
-        if selection.camera_file:
-            self._publish_calibration(selection.camera_file, selection)
+        if selection.camera:
+            self._publish_calibration(selection.camera, selection)
         if not self._publishers:
             raise RecordingError('it holds no topic that can be published')
 
-    def _publish_calibration(self, camera_file: Path, selection: Selection) -> None:
-        info = read_camera_file(camera_file)
+    def _publish_calibration(self, camera: CameraSource, selection: Selection) -> None:
+        info = read_camera(camera)
         recorded = find_topics(self._recording, selection.topics).color_info
         self._calibration = self._publishers.pop(recorded, None) or self._advertise(
             f'/{NODE_TOPICS["color_info"]}', CAMERA_INFO)

@@ -78,6 +78,8 @@ class Session:
             if calibration.placement.problems:
                 diagnostics.fault('tf', '; '.join(calibration.placement.problems))
             result = pipeline.process(frame)
+            if result.depth_problem:
+                diagnostics.fault('depth unit', result.depth_problem)
             self._outputs.publish(frame, pair.color.message.header, result, pipeline.config)
             diagnostics.record(frame, result, (time.monotonic_ns() - pair.color.arrival_ns) / 1e9)
         except FrameError as error:

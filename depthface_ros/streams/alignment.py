@@ -1,5 +1,6 @@
 """Whether depth lines up with colour and, if it does not, where the depth camera is."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -13,13 +14,14 @@ from depthface_ros.config.core_settings import InputSettings
 from depthface_ros.names import frame_name
 from depthface_ros.rgbd.camera import Camera, Mount
 from depthface_ros.rgbd.poses import rigid
-from depthface_ros.streams.calibration import camera_for
+from depthface_ros.streams.calibration import CalibrationError, camera_for, has_same_shape
 from depthface_ros.streams.placement import Placement
 
 KINECT_V1_POSE = -0.025, 0.0, 0.0
 # Focal lengths over image widths.
 KINECT_V1_COLOR_FOCAL, KINECT_V1_DEPTH_FOCAL = (505 / 640, 555 / 640), (560 / 640, 610 / 640)
 SAME_INTRINSICS = 0.005
+_SAYS_REGISTERED = re.compile(r'/(aligned_depth_to_colou?r|depth_registered|depth_to_rgb)\b')
 
 
 class View(NamedTuple):
@@ -65,20 +67,28 @@ class Calibration:
     #: Live, a depth camera_info may still be on its way.
     expects_depth_info: bool = False
     placement: Placement = field(default_factory=Placement)
+    depth_topic: str = ''
 
     def align(self, color: View, color_camera: Camera, depth: View) -> Alignment:
         color_id, depth_id = frame_name(color.frame_id), frame_name(depth.frame_id)
         declared = self.settings.registration
-        same_shape = abs(depth.height * color.width / depth.width - color.height) < 2
-        same_frame = bool(color_id) and color_id == depth_id
+        same_shape = has_same_shape(color[1:], depth[1:])
+        are_named = bool(color_id and depth_id)
+        same_frame = are_named and color_id == depth_id
         if declared == 'registered' or (declared == 'auto' and same_frame and same_shape):
             return Alignment(True)
 
-        depth_camera = self.depth.camera(depth) if self.depth else None
+        try:
+            depth_camera = self.depth.camera(depth) if self.depth else None
+        except CalibrationError as error:
+            return Alignment(False, remark=error.remark('depth'))
         if depth_camera is None:
-            if declared == 'auto' and same_frame:
-                return Alignment(True)
-            if declared == 'auto' and not (color_id and depth_id):
+            if declared == 'auto' and not same_shape and (same_frame or not are_named):
+                return Alignment(False, remark='' if self.expects_depth_info else (
+                    f'depth is unused: it is {depth.width} x {depth.height}, another aspect ratio '
+                    f"than the colour's {color.width} x {color.height}, and nothing says where it "
+                    'lies in the colour image. Supply a depth camera_info'))
+            if declared == 'auto' and not are_named:
                 return Alignment(False) if self.expects_depth_info else Alignment(True, remark=(
                     'an image has no frame id and depth has no camera_info, so depth is taken as '
                     'registered to colour'))
@@ -92,6 +102,11 @@ class Calibration:
             return Alignment(True)
         if declared == 'auto' and same_frame:
             return Alignment(True, Mount(depth_camera, np.eye(4)))
+        if declared == 'auto' and _SAYS_REGISTERED.search(self.depth_topic):
+            return Alignment(False, remark=(
+                f'depth is unused: the name {self.depth_topic} says that it is aligned to colour, '
+                'but its frame id and camera_info say that it is not. Set input.registration to '
+                'registered or unregistered'))
         to_color = self.depth_to_color
         if to_color is None and self.settings.depth_pose:
             to_color = _from_pose(self.settings.depth_pose)

@@ -7,6 +7,7 @@ from depthface_ros.errors import FrameError
 from depthface_ros.rgbd.color import LAYOUTS, image_height
 from depthface_ros.rgbd.frame import Frame
 from depthface_ros.streams.alignment import Calibration, View
+from depthface_ros.streams.calibration import CalibrationError
 from depthface_ros.streams.decoding import decode_color, decode_depth
 from depthface_ros.streams.pairing import Pair
 
@@ -24,14 +25,20 @@ def assemble(pair: Pair, calibration: Calibration) -> Assembled:
     color, encoding = decode_color(pair.color.message)
     view = View(pair.color.message.header.frame_id, color.shape[1],
                 image_height(color, LAYOUTS[encoding]))
-    camera = calibration.color.camera(view) if calibration.color else None
+    camera, remark = None, ''
+    try:
+        camera = calibration.color.camera(view) if calibration.color else None
+    except CalibrationError as error:
+        remark = error.remark('colour')
     stamp_ns = pair.color.stamp_ns or pair.color.arrival_ns
     placement = calibration.placement
     frame = partial(Frame, color, camera=camera, stamp_ns=stamp_ns, encoding=encoding,
                     camera_pose=placement.camera_pose, pose_is_live=placement.pose_is_live,
-                    target_pose=placement.target_pose, time_ns=pair.color.time_ns)
+                    target_pose=placement.target_pose, time_ns=pair.color.time_ns,
+                    depth_unit_m=calibration.settings.depth_unit_m,
+                    is_x_forward=placement.is_x_forward)
     if pair.depth is None or camera is None:
-        return Assembled(frame())
+        return Assembled(frame(), remark if pair.depth else '')
     try:
         depth = decode_depth(pair.depth.message)
         alignment = calibration.align(

@@ -12,9 +12,11 @@ from depthface_ros.arrays import Array
 from depthface_ros.errors import FrameError
 from depthface_ros.rgbd.color import LAYOUTS, USUAL_ENCODING
 from depthface_ros.rgbd.frame import MAX_SIDE, check_size
+from depthface_ros.rgbd.sampling import as_uint16
 from depthface_ros.streams.rvl import decode_rvl
 
-DEPTH_TYPES = {'16UC1': 'uint16', 'mono16': 'uint16', '32FC1': 'float32'}
+DEPTH_TYPES = {'16UC1': 'uint16', 'mono16': 'uint16', '16SC1': 'int16', '32SC1': 'int32',
+               '32FC1': 'float32', '64FC1': 'float64'}
 _DEPTH_HEADER = struct.Struct('<iff')
 _RVL_SIZE = struct.Struct('<II')
 
@@ -25,6 +27,11 @@ class LossyDepthError(FrameError):
 
 def is_compressed(message: Any) -> bool:
     return hasattr(message, 'format')
+
+
+def stamp_ns_of(message: Any) -> int:
+    stamp = message.header.stamp
+    return int(stamp.sec) * 1_000_000_000 + int(stamp.nanosec)
 
 
 def encoding_of(message: Any) -> str:
@@ -60,13 +67,14 @@ def decode_color(message: Any) -> tuple[Array, str]:
 
 
 def decode_depth(message: Any) -> Array:
-    """uint16 millimetres or float32 metres."""
+    """uint16 or floats, in the unit that they were sent in."""
     encoding = encoding_of(message)
     if not is_compressed(message):
         if encoding not in DEPTH_TYPES:
             raise FrameError(f'unknown depth encoding {encoding!r}; known: '
                              f'{", ".join(DEPTH_TYPES)}')
-        return _view(message, message.height, 1, DEPTH_TYPES[encoding])
+        pixels = _view(message, message.height, 1, DEPTH_TYPES[encoding])
+        return pixels if pixels.dtype.kind == 'f' else as_uint16(pixels)
     data = _octets(message)
     if 'compressedDepth' not in message.format:
         return decode_depth_file(data)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from depthface_ros.config.core_settings import InputSettings
+from depthface_ros.streams.decoding import stamp_ns_of
 
 WIDEST_SLOP_S = 0.5
 GAP_ADVICE = 'Raise input.slop_s or, if their clocks differ, set input.pair_by to arrival'
@@ -33,8 +34,7 @@ class Sample:
     time_ns: int = field(init=False)
 
     def __post_init__(self) -> None:
-        stamp = self.message.header.stamp
-        self.stamp_ns = int(stamp.sec) * 1_000_000_000 + int(stamp.nanosec)
+        self.stamp_ns = stamp_ns_of(self.message)
         self.time_ns = self.stamp_ns or self.arrival_ns
 
 

@@ -6,6 +6,7 @@ from depthface_ros.arrays import Array
 from depthface_ros.config.config import Config
 from depthface_ros.config.core_settings import NodeSettings
 from depthface_ros.names import frame_name
+from depthface_ros.rgbd.poses import OPTICAL_IN_LINK
 from depthface_ros.streams.transforms import Moment, Transforms
 
 
@@ -27,9 +28,12 @@ class Placement(NamedTuple):
     target_pose: Array | None = None
     #: A message for each frame that the user named and TF does not reach.
     problems: tuple[str, ...] = ()
+    is_x_forward: bool = False
 
 
-def place(transforms: Transforms, camera: str, at: Moment, names: FrameNames) -> Placement:
+def place(transforms: Transforms, camera: str, at: Moment, names: FrameNames,
+          is_x_forward: bool) -> Placement:
+    """`camera` is the frame that the image names. The poses are those of the optical frame."""
     camera = camera or names.fallback
     problems = []
 
@@ -52,7 +56,10 @@ def place(transforms: Transforms, camera: str, at: Moment, names: FrameNames) ->
                               "the camera's motion is taken from the images")
     target_pose = pose_in(names.target, 'target_frame',
                           "results stay in the camera's frame") if names.target else None
-    return Placement(camera_pose, is_live, target_pose, tuple(problems))
+    if is_x_forward:
+        camera_pose, target_pose = (None if pose is None else pose @ OPTICAL_IN_LINK
+                                    for pose in (camera_pose, target_pose))
+    return Placement(camera_pose, is_live, target_pose, tuple(problems), is_x_forward)
 
 
 def _odom_or_root(transforms: Transforms, camera: str) -> str:

@@ -5,7 +5,9 @@ from typing import Any
 
 from depthface_ros.config.core_settings import RECTIFIED_CHOICES, InputSettings
 from depthface_ros.names import frame_name
+from depthface_ros.rgbd.poses import OPTICAL_IN_LINK
 from depthface_ros.streams.alignment import Calibration, StreamInfo
+from depthface_ros.streams.axes import FrameAxes
 from depthface_ros.streams.calibration import is_calibrated, is_rectified
 from depthface_ros.streams.pairing import Pair
 from depthface_ros.streams.placement import FrameNames, place
@@ -22,6 +24,7 @@ class Rig:
                  is_live: bool = False) -> None:
         self.settings, self.frames = settings, frames
         self.transforms = Transforms()
+        self._axes = FrameAxes(self.transforms)
         self._topics, self._is_live = topics, is_live
         #: By stream, and then by input.rectified, which may change at any time.
         self._infos: dict[str, dict[str, StreamInfo]] = {}
@@ -41,7 +44,7 @@ class Rig:
         color_id = self._color_frame(pair)
         at = Moment(pair.color.stamp_ns) if pair.color.time_ns == pair.color.stamp_ns > 0 else (
             Moment(pair.color.arrival_ns, is_arrival=True))
-        placement = place(self.transforms, color_id, at, self.frames)
+        placement = place(self.transforms, color_id, at, self.frames, self._is_x_forward(color_id))
         if pair.depth is None:
             return Calibration(self.settings, color, placement=placement)
         if self._first_depth_ns is None:
@@ -49,9 +52,17 @@ class Rig:
         depth_id = frame_name(pair.depth.message.header.frame_id)
         to_color = (self.transforms.between(depth_id, color_id)
                     if depth and depth_id != color_id else None)
+        if to_color is not None and placement.is_x_forward:
+            to_color = OPTICAL_IN_LINK.T @ to_color
+        if to_color is not None and self._is_x_forward(depth_id):
+            to_color = to_color @ OPTICAL_IN_LINK
         waited_ns = pair.depth.arrival_ns - self._first_depth_ns
         return Calibration(self.settings, color, depth, to_color,
-                           self._is_live and waited_ns < DEPTH_INFO_WAIT_NS, placement)
+                           self._is_live and waited_ns < DEPTH_INFO_WAIT_NS, placement,
+                           self._topics['depth'])
+
+    def _is_x_forward(self, frame: str) -> bool:
+        return self._axes.is_x_forward(frame, self.settings.frame_axes)
 
     def _color_frame(self, pair: Pair) -> str:
         """Some drivers name the frame only in camera_info, and kinect_ros2 names it nowhere."""

@@ -9,7 +9,9 @@ from rosbags.interfaces import Nodetype
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
+from depthface_ros.arrays import Array
 from depthface_ros.names import IMAGE
+from depthface_ros.rgbd.poses import quaternion_of
 
 
 @cache
@@ -59,3 +61,12 @@ def image(image_header: Any, pixels: Any, encoding: str) -> Any:
     pixels = np.ascontiguousarray(pixels)
     return new_message(IMAGE, header=image_header, height=pixels.shape[0], width=pixels.shape[1],
                        encoding=encoding, step=pixels.strides[0], data=pixels.view('u1').ravel())
+
+
+def transform(parent: str, child: str, pose: Array) -> Any:
+    stamped = new_message('geometry_msgs/msg/TransformStamped', header=header(0, parent),
+                          child_frame_id=child)
+    move, turn = stamped.transform.translation, stamped.transform.rotation
+    move.x, move.y, move.z = pose[:3, 3].tolist()
+    turn.x, turn.y, turn.z, turn.w = quaternion_of(pose)
+    return stamped

@@ -50,6 +50,9 @@ class Transforms:
             if pose := entry.pose(cdr):
                 self._static[entry.child] = entry.parent, rigid(pose[:3], pose[3:])
 
+    def static_children(self, frame: str) -> list[tuple[str, Array]]:
+        return [(child, pose) for child, (parent, pose) in self._static.items() if parent == frame]
+
     def ancestors(self, frame: str) -> list[str]:
         """The frame, its parent, and so on up to the root of its tree."""
         names: list[str] = []

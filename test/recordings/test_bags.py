@@ -7,8 +7,10 @@ import pytest
 import yaml
 from rosbags.rosbag2 import storage_mcap
 
+from depthface_ros.names import COMPRESSED_IMAGE, POINT_CLOUD
 from depthface_ros.recordings.cut_bag import storage_files
 from depthface_ros.recordings.opening import open_recording
+from depthface_ros.streams import store
 from support import (
     PERIOD_NS,
     START_NS,
@@ -209,3 +211,22 @@ def test_every_driver_style_scores_like_the_plain_one(scored, name, style):
         assert {face['position'] for line in lines for face in line['faces']} == {None}
     else:
         assert score['false'] == pytest.approx(plain['false'], abs=2)
+
+
+@pytest.mark.parametrize('with_color', [False, True])
+@pytest.mark.parametrize(('topic', 'kind', 'words'), [
+    ('/camera/depth/points', POINT_CLOUD, ['point clouds', 'depth image']),
+    ('/camera/depth/image_raw/zstd', COMPRESSED_IMAGE, ['zstd transport', 'republish'])])
+def test_a_bag_is_told_what_it_holds_and_what_is_needed(tmp_path, cli, with_color, topic, kind,
+                                                        words):
+    entries = [entry for entry in camera_messages(1) if with_color and 'depth' not in entry[0]]
+    code, said = cli('run', write_bag(tmp_path / 'bag', [
+        *entries, (topic, START_NS, store.new_message(kind))]))
+    assert code == 1
+    assert all(word in said for word in (topic, *words))
+
+
+def test_labels_need_a_folder(tmp_path, cli):
+    code, said = cli('run', write_bag(tmp_path / 'bag', camera_messages(1)),
+                     '--coco', tmp_path / 'labels.json')
+    assert (code, 'needs a folder' in said, (tmp_path / 'labels.json').exists()) == (1, True, False)

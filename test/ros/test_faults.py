@@ -97,6 +97,32 @@ def test_camera_info_that_is_all_zero_then_comes_late_and_once(node):
     assert_recovers(node, entries[:1] + without(entries, 'camera_info'))
 
 
+@pytest.mark.parametrize(('fields', 'cause'), [
+    ({'d': np.full(5, np.nan)}, 'NaN'), ({'width': 1280, 'height': 720}, 'aspect ratio'),
+    ({'k': np.eye(3).ravel(), 'p': np.zeros(12)}, 'placeholder'),
+    ({'width': 1280, 'height': 960}, 'principal point')])
+def test_a_calibration_that_cannot_belong_to_the_image_is_declined(node, fields, cause):
+    declined = node.results_of(changed(node.messages(6), 'camera_info', **fields))[1:]
+    assert {len(array.detections) for array in declined} == {1}
+    assert not located(declined)
+    node.status(cause)
+    assert_recovers(node)
+
+
+def test_depth_in_a_wrong_unit_is_declined_until_the_unit_is_set(start_node):
+    node = start_node(outputs=('detections', '/diagnostics')).ready()
+    frame = replace(person_frame(), depth=person_frame().depth * np.uint16(10))
+    declined = node.results_of(node.messages(6, frame))
+    assert {len(array.detections) for array in declined} == {1}
+    assert not located(declined)
+    node.status('input.depth_unit_m')
+    assert 'times too far' in node.log
+    assert node.set({'input.depth_unit_m': 0.0001}).successful
+    assert_recovers(node, node.messages(GOOD, frame))
+    place = node.heard['detections'][-1].detections[0].results[0].pose.pose.position
+    assert place.z == pytest.approx(1.5, abs=0.03)
+
+
 @pytest.mark.parametrize('topic', ['rgb/image_raw', 'depth/image_raw'])
 @pytest.mark.parametrize(('fault', 'says'), [({'data': np.zeros(100, np.uint8)}, '100 bytes'),
                                              ({'encoding': 'rainbow9'}, 'rainbow9')])

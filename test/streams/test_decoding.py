@@ -146,3 +146,11 @@ GOOD = store.image(HEADER, BGR, 'bgr8')
 def test_a_malformed_image_names_the_cause(decode, message, cause):
     with pytest.raises(FrameError, match=cause):
         decode(message)
+
+
+@pytest.mark.parametrize(('encoding', 'values', 'expected'), [
+    ('16SC1', np.array([[1500, -1]], 'i2'), [1500, 0]),
+    ('32SC1', np.array([[1500, 70000]], 'i4'), [1500, 0]),
+    ('64FC1', np.array([[1.5, 0]]), [1.5, 0])])
+def test_signed_and_double_depth(encoding, values, expected):
+    assert decode_depth(store.image(HEADER, values, encoding)).tolist() == [expected]

@@ -3,6 +3,7 @@
 import json
 import math
 import sys
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,10 +25,10 @@ class ImageLabels:
     pictures: list[Box] = field(default_factory=list)
 
 
-def read_labels(path: Path) -> dict[Path, ImageLabels]:
-    """By the resolved path of each labelled image."""
+def read_labels(path: Path, images: list[Path]) -> dict[Path, ImageLabels]:
+    """By the resolved path of each of the set's `images` that is labelled."""
     try:
-        return _labels(json.loads(path.read_bytes()), path)
+        return _labels(json.loads(path.read_bytes()), path, images)
     except OSError as error:
         raise RecordingError(f'cannot read the labels: {error}') from None
     except KeyError as error:
@@ -39,13 +40,25 @@ def read_labels(path: Path) -> dict[Path, ImageLabels]:
         raise RecordingError(f'{path} is not COCO JSON: {error}') from None
 
 
-def _labels(coco: Any, path: Path) -> dict[Path, ImageLabels]:
+def _files(coco: Any, path: Path, images: list[Path]) -> dict[str, Path]:
+    """By image id. Labelling tools often keep only a file's name, or add a folder of their own."""
+    known, by_name = {image.resolve() for image in images}, defaultdict(set)
+    for image in images:
+        by_name[image.name].add(image.resolve())
     files = {}
     for image in coco['images']:
-        file = path.parent / image['file_name'].replace('\\', '/')
-        if not file.is_file():
-            raise RecordingError(f'{path} names the image {image["file_name"]}, which is missing')
-        files[str(image['id'])] = file.resolve()
+        file = path.parent / (name := image['file_name']).replace('\\', '/')
+        found = {file.resolve()} & known or by_name[file.name]
+        if len(found) != 1:
+            fault = ('fits several colour images' if found else 'is missing' if not file.is_file()
+                     else 'is not among the colour images of rgb.txt or the folder')
+            raise RecordingError(f'{path} names the image {name}, which {fault}')
+        (files[str(image['id'])],) = found
+    return files
+
+
+def _labels(coco: Any, path: Path, images: list[Path]) -> dict[Path, ImageLabels]:
+    files = _files(coco, path, images)
     labels = {file: ImageLabels() for file in files.values()}
     categories = {str(category['id']): category for category in coco['categories']}
     names = {key: category['name'].strip().lower() for key, category in categories.items()}

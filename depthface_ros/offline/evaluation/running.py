@@ -13,13 +13,15 @@ from depthface_ros.offline.evaluation.labels import ImageLabels, read_labels
 from depthface_ros.offline.evaluation.matching import match
 from depthface_ros.offline.evaluation.sweep import Sweep
 from depthface_ros.pipeline.pipeline import Pipeline
+from depthface_ros.recordings.camera_file import CameraSource
+from depthface_ros.recordings.folder import DEPTH, INFO, Folder, is_folder
 from depthface_ros.recordings.frames import FrameReader, Selection
-from depthface_ros.recordings.tum import TumFolder
 
 
-def evaluate(paths: list[Path], config: Config) -> tuple[Figures, Gallery]:
+def evaluate(paths: list[Path], config: Config, camera: CameraSource | None = None,
+             fps: float | None = None) -> tuple[Figures, Gallery]:
     # Every set is checked before the first is run.
-    sets = {path: _open(path) for path in paths}
+    sets = {path: _open(path, camera, fps) for path in paths}
     faces = [face for _, labels in sets.values() for image in labels.values()
              for face in image.faces]
     if not faces:
@@ -32,10 +34,12 @@ def evaluate(paths: list[Path], config: Config) -> tuple[Figures, Gallery]:
         reader = FrameReader(folder, Selection(), config.input)
         frames = tqdm(reader, path.name, len(folder.color_files), leave=False, disable=None)
         errors: dict[str, str] = {}
+        problems = set()
         for (frame, _), (_, file) in zip(frames, folder.color_files, strict=True):
             # Unlabelled frames are not scored, but tracking needs them.
             result = pipeline.process(frame)
             errors |= result.errors
+            problems.add(result.depth_problem)
             if image := labels.get(file.resolve()):
                 matches = match(
                     [Detection(f.box, f.score, f.landmarks) for f in result.faces], image
@@ -45,17 +49,22 @@ def evaluate(paths: list[Path], config: Config) -> tuple[Figures, Gallery]:
                 figures.frames += 1
                 gallery.add(f'{path.resolve().name}/{file.name}', frame, result, image, matches)
                 sweep.add(frame, image)
-        remarks = [*reader.remarks, *(f'{name} raised {error}' for name, error in errors.items())]
+        remarks = [*reader.remarks, *filter(None, problems),
+                   *(f'{name} raised {error}' for name, error in errors.items())]
         figures.remarks += [f'{path}: {remark}' for remark in remarks]
     return figures, gallery
 
 
-def _open(path: Path) -> tuple[TumFolder, dict[Path, ImageLabels]]:
-    labels = read_labels(path / 'labels.json')
-    for name in ('depth.txt', 'camera.yaml'):
-        if not (path / name).exists():
-            raise RecordingError(f'{path} has no {name}')
-    folder = TumFolder(path)
-    if unlisted := labels.keys() - {file.resolve() for _, file in folder.color_files}:
-        raise RecordingError(f'{path}: labels.json names {min(unlisted)}, which is not in rgb.txt')
-    return folder, labels
+def _open(path: Path, camera: CameraSource | None,
+          fps: float | None) -> tuple[Folder, dict[Path, ImageLabels]]:
+    if not is_folder(path):
+        raise RecordingError(f'{path} is no folder with rgb.txt, or with color/ and depth/')
+    try:
+        folder = Folder(path, camera, fps)
+    except RecordingError as error:
+        raise RecordingError(f'{path}: {error}') from None
+    if DEPTH not in folder.topics:
+        raise RecordingError(f'{path} has no depth images, in depth.txt or depth/')
+    if INFO not in folder.topics:
+        raise RecordingError(f'{path} has no camera.yaml. Supply the calibration with --camera')
+    return folder, read_labels(path / 'labels.json', [file for _, file in folder.color_files])

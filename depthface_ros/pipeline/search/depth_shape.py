@@ -7,11 +7,8 @@ import numpy as np
 
 from depthface_ros.boxes import Box
 from depthface_ros.face import FACE_DEPTH_M, Detection
-from depthface_ros.rgbd.clearance import level_share
+from depthface_ros.rgbd.clearance import is_clear
 from depthface_ros.rgbd.frame import Frame
-
-# Of the ring around a head. Shoulders fill a quarter.
-MAX_LEVEL = 0.33
 
 
 class Shape(Enum):
@@ -32,7 +29,7 @@ def shape_under(box: Box, frame: Frame, head_size_m: tuple[float, float]) -> Sha
         return Shape.IMPOSSIBLE
     z = depths[4]
     is_solid = 2 * sum(abs(depth - z) < FACE_DEPTH_M for depth in depths) > len(depths)
-    is_head = low <= z <= high and is_solid and (level_share(frame, box, z) or 0) < MAX_LEVEL
+    is_head = low <= z <= high and is_solid and is_clear(frame, box, z)
     return Shape.HEAD if is_head else Shape.UNKNOWN
 
 
