@@ -45,7 +45,11 @@ def _measure(name: str, condition: dict[str, Any]) -> None:
         with scratch() as folder:
             shared_tool('conditions').write_condition(source, folder, **condition)
             pipeline = Pipeline({} if is_video else {'input.rotation': roll})
-            lines = [as_line(result) for result in map(pipeline.process, frames_of(folder))]
+            frames = frames_of(folder)
+            results = list(map(pipeline.process, frames))
+            assert all(frame.depth is not None for frame in frames), f'{name} is declined'
+            assert not any(result.depth_problem for result in results), f'{name} is declined'
+            lines = list(map(as_line, results))
             totals['videos' if is_video else 'stills'] += score(folder, lines[30 * is_video:])
             totals['checked'] += score(folder, [
                 line | {'faces': [face for face in line['faces'] if face['checked']]}

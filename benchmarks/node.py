@@ -11,9 +11,10 @@ from benchmarks.inputs import SIZES, VIDEOS, real_frames
 from benchmarks.measuring import heading, row
 from depthface_ros import Frame
 from live import LiveNode, parameters
-from support import video_messages, wait_until
+from support import PERIOD_NS, START_NS, person_frame, video_messages, wait_until
 
 SOAK, WARM_UP, SOAK_SPEED = 20_000, 2000, 4
+VISITORS, VISITORS_A_ROUND = 1200, 200
 
 
 def main() -> None:
@@ -29,6 +30,7 @@ def main() -> None:
     heading('Measure', 'Value')
     start_and_idle(vga)
     soak(vga)
+    visitors()
 
 
 def stream(label: str, frames: list[Frame], count: int, *arguments: str, reliable: bool = True,
@@ -75,3 +77,24 @@ def soak(frames: list[Frame]) -> None:
         row(f'Results from a soak of {SOAK} frames at {30 * SOAK_SPEED} Hz', results)
         row(f'Resident MB after the first {WARM_UP}, least and most',
             f'{min(resident):.0f}, {max(resident):.0f}')
+
+
+def visitors() -> None:
+    """Stamps jump after every third frame, which makes a new face of the same person."""
+    with LiveNode(*parameters({'node.publish_humans': 'true'}),
+                  outputs=('detections', '/humans/faces/tracked')) as node:
+        node.ready().advertise(node.messages(1))
+        resident, publishers, names = [], [], set()
+        for first in range(0, VISITORS, VISITORS_A_ROUND):
+            node.play((topic, (3 * number * PERIOD_NS + at - start_ns) // 2, message)
+                      for number in range(first, first + VISITORS_A_ROUND)
+                      for start_ns in [START_NS + number * 2 * 10**9]
+                      for topic, at, message in node.messages(3, person_frame(), start_ns))
+            time.sleep(0.5)
+            resident.append(psutil.Process(node.process.pid).memory_info().rss / 2**20)
+            publishers.append(len(node.probe.get_publisher_names_and_types_by_node(
+                'depthface', node.namespace)))
+            names |= {name for ids in node.heard['/humans/faces/tracked'] for name in ids.ids}
+        row(f'Resident MB with ROS4HRI, after {VISITORS_A_ROUND} faces and after {len(names)}',
+            f'{resident[0]:.0f}, {resident[-1]:.0f}')
+        row('Publishers at the same two times', f'{publishers[0]}, {publishers[-1]}')

@@ -1,5 +1,5 @@
-"""The node's CPU ms for each result: beside version 0.1.0's from git, beside a peer's node, and
-with a robot's /tf. The two nodes of each pair run at once on bonn_walk_video at 30 Hz."""
+"""The node's CPU ms for each result: beside version 0.1.0's from git, beside a peer's node, with
+a robot's /tf, and with ROS4HRI. Each pair runs at once on bonn_walk_video at 30 Hz."""
 
 import subprocess
 from collections.abc import Iterator
@@ -25,6 +25,8 @@ def main() -> None:
             if size == 'VGA':
                 others['This, with /tf at 200 Hz'] = Variant(
                     arguments=('-r', '/tf:=tf', '-r', '/tf_static:=tf_static'), extra=_busy_tf)
+                others['This, with unread ROS4HRI topics'] = Variant(
+                    arguments=('-p', 'node.publish_humans:=true'))
             for name, other in others.items():
                 costs = side_by_side(frames, [other, Variant()])
                 for label, cost in zip((name, 'This'), costs, strict=True):

@@ -30,6 +30,7 @@ def main() -> None:
         group['People'] += 1
         for name, result in (('Full', full.process(frame)), ('Guided', guided.process(frame)),
                              ('Guided, no depth', blind.process(holes))):
+            assert not result.depth_problem
             group[name] += any(face.box.iou(box) > 0.3 for face in result.faces)
     heading('Case', *group)
     for label, counts in sorted(groups.items()):

@@ -27,3 +27,5 @@
     node:
       # Publish a TF frame face_<id> for each face.
       publish_tf: false
+      # Publish the ROS4HRI topics and frames. It needs hri_msgs.
+      publish_humans: false

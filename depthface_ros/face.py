@@ -19,6 +19,11 @@ Quaternion = tuple[float, float, float, float]
 Landmarks = tuple[tuple[float, float], ...]
 
 
+def down_of(roll: float) -> tuple[float, float]:
+    """The direction from the eyes to the mouth, for a face with this roll."""
+    return math.sin(roll), math.cos(roll)
+
+
 class Detection(NamedTuple):
     box: Box
     score: float
@@ -30,8 +35,7 @@ class Detection(NamedTuple):
 
     @property
     def down(self) -> tuple[float, float]:
-        """The direction from the eyes to the mouth."""
-        return math.sin(self.roll), math.cos(self.roll)
+        return down_of(self.roll)
 
     @property
     def body(self) -> Box:
@@ -75,6 +79,8 @@ class Face:
     target: InTarget | None = None
     #: What each filter measured, by its name.
     values: dict[str, float | None] = field(default_factory=dict, hash=False)
+    #: Roughly how far the face is rolled anticlockwise in the image, in radians.
+    roll: float = 0.0
 
 
 @dataclass(frozen=True)

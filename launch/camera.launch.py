@@ -17,6 +17,9 @@ from depthface_ros.ros.environment import large_image_profile
 
 CONFIG = Path(get_package_share_directory('depthface_ros'), 'config')
 PRESETS = yaml.safe_load((CONFIG / 'cameras.yaml').read_text())
+#: The arguments that, if they are given, override a parameter.
+PARAMETERS = {'publish_humans': ('node.publish_humans', bool),
+              'target_frame': ('target_frame', str)}
 
 
 def nodes(context: LaunchContext) -> list[Any]:
@@ -37,11 +40,13 @@ def nodes(context: LaunchContext) -> list[Any]:
     clock = {'use_sim_time': ParameterValue(LaunchConfiguration('use_sim_time'), value_type=bool)}
     # launch_ros skips a parameter file that it cannot find, with only a warning.
     parameter_file = str(Path(given('params_file')).expanduser().resolve(strict=True))
+    given_values = [{name: ParameterValue(LaunchConfiguration(argument), value_type=kind)}
+                    for argument, (name, kind) in PARAMETERS.items() if given(argument)]
     frame = given('fixed_frame') or preset['frame']
     return [
         Node(package='depthface_ros', executable='depthface_node', name='depthface',
              namespace=namespace,
-             parameters=[preset.get('parameters', {}), parameter_file, clock],
+             parameters=[preset.get('parameters', {}), parameter_file, clock, *given_values],
              remappings=list(topics.items()), output='screen',
              additional_env=large_image_profile()),
         Node(package='rviz2', executable='rviz2', namespace=namespace, parameters=[clock],
@@ -57,6 +62,8 @@ def generate_launch_description() -> LaunchDescription:
         'namespace': ('', "Of the node, and of the preset's topics."),
         'camera_namespace': ('', "Replaces the first part of the preset's topics."),
         'params_file': (str(CONFIG / 'depthface.yaml'), "The node's parameter file."),
+        'publish_humans': ('', 'true publishes the ROS4HRI topics and frames.'),
+        'target_frame': ('', 'The TF frame of the 3D detections and the markers.'),
         'use_sim_time': ('false', 'Follow /clock.'),
         'rviz': ('false', 'Start rviz2 too.'),
         'fixed_frame': ('', "rviz2's fixed frame, in place of the preset's."),

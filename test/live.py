@@ -25,6 +25,7 @@ from support import PERIOD_NS, START_NS, camera_messages, wait_until
 
 TYPES = TOPIC_TYPES | {'debug_image': IMAGE, '/tf': 'tf2_msgs/msg/TFMessage',
                        '/diagnostics': 'diagnostic_msgs/msg/DiagnosticArray',
+                       '/humans/faces/tracked': 'hri_msgs/msg/IdsList',
                        '/clock': 'rosgraph_msgs/msg/Clock'}
 FAULTY_PLUGINS = Path(__file__).with_name('faulty')
 _numbers = itertools.count()

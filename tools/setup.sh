@@ -59,6 +59,7 @@ if [ "$(uname -sm)" = 'Linux x86_64' ]; then
   pip_install -r tools/requirements-ros.txt
   build_messages vision_msgs
   build_messages tf2_msgs
+  build_messages hri_msgs
   site=$("$venv/bin/python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
   echo "$root/tools/stand_ins" >"$site/depthface_stand_ins.pth"
 else

@@ -85,6 +85,8 @@ class NodeSettings:
     autostart: bool = setting(
         True, 'Configure and activate without a lifecycle manager. It is read only at start-up.')
     publish_tf: bool = setting(False, 'Publish a TF frame face_<id> for each face.')
+    publish_humans: bool = setting(
+        False, 'Publish the ROS4HRI (REP 155) topics and frames. It needs hri_msgs.')
     fallback_frame: str = setting(
         'camera_rgb_optical_frame', 'The frame of markers and TF if the colour image names none.')
     color_transport: str = setting(

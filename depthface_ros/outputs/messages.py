@@ -95,14 +95,18 @@ class ResultMessages:
                 label('rejected', rejection.position, REJECTED_BGR, rejection_label(rejection))
         return self._new(TOPIC_TYPES['markers'], markers=markers)
 
-    def transforms(self, result: Result, header: Any, prefix: str) -> Any:
-        return self._new('tf2_msgs/msg/TFMessage', transforms=[
-            self._new('geometry_msgs/msg/TransformStamped', header=self._framed(header),
-                      child_frame_id=f'{prefix}face_{face.id}',
-                      transform=self._new('geometry_msgs/msg/Transform',
-                                          translation=self._xyz('Vector3', face.position),
-                                          rotation=self._quaternion(face.orientation)))
-            for face in _faces(result, _in_image_frame(result)) if face.position])
+    def transforms(self, frames: dict[str, Face], result: Result, header: Any) -> Any:
+        """`frames` has a face for each child frame."""
+        header, pose, transforms = self._framed(header), _in_image_frame(result), []
+        for name, face in frames.items():
+            face = face if pose is None else _moved_face(face, pose)
+            if face.position:
+                stamped = self._new('geometry_msgs/msg/TransformStamped', header=header,
+                                    child_frame_id=name)
+                _fill(stamped.transform.translation, stamped.transform.rotation, face.position,
+                      face.orientation)
+                transforms.append(stamped)
+        return self._new('tf2_msgs/msg/TFMessage', transforms=transforms)
 
     def _in_target(self, header: Any, result: Result) -> tuple[Any, Array | None]:
         """Where TF does not reach the target frame, results keep the camera's, and say so."""
@@ -137,7 +141,7 @@ class ResultMessages:
         result = self._new('vision_msgs/msg/ObjectHypothesisWithPose')
         result.hypothesis.class_id, result.hypothesis.score = name, float(score)
         turned = face.orientation if face else None
-        _fill_pose(result.pose.pose, position or NOWHERE, turned)
+        _fill(result.pose.pose.position, result.pose.pose.orientation, position or NOWHERE, turned)
         covariance = result.pose.covariance
         covariance[::7] = UNKNOWN_VARIANCE
         if face and face.covariance:
@@ -148,16 +152,12 @@ class ResultMessages:
 
     def _pose(self, position: Vector, turned: Quaternion | None = None) -> Any:
         pose = self._new('geometry_msgs/msg/Pose')
-        _fill_pose(pose, position, turned)
+        _fill(pose.position, pose.orientation, position, turned)
         return pose
 
     def _xyz(self, kind: str, vector: Vector) -> Any:
         x, y, z = map(float, vector)
         return self._new(f'geometry_msgs/msg/{kind}', x=x, y=y, z=z)
-
-    def _quaternion(self, turned: Quaternion | None) -> Any:
-        x, y, z, w = turned or UNTURNED
-        return self._new('geometry_msgs/msg/Quaternion', x=x, y=y, z=z, w=w)
 
 
 def _in_image_frame(result: Result) -> Array | None:
@@ -183,7 +183,6 @@ def _moved(point: Vector | None, pose: Array | None) -> Vector | None:
     return point if point is None or pose is None else poses.moved_point(pose, point)
 
 
-def _fill_pose(pose: Any, position: Vector, turned: Quaternion | None) -> None:
-    point, rotation = pose.position, pose.orientation
+def _fill(point: Any, rotation: Any, position: Vector, turned: Quaternion | None) -> None:
     point.x, point.y, point.z = map(float, position)
     rotation.x, rotation.y, rotation.z, rotation.w = turned or UNTURNED

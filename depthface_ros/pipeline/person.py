@@ -1,5 +1,6 @@
 """What the pipeline knows about one track, beside its motion."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -52,7 +53,7 @@ class Person:
                               velocity and poses.turned_vector(pose, velocity))
         return Face(detection.box, detection.score, self.id, result.state is FaceState.CHECKED,
                     detection.landmarks, position, extent, covariance, orientation, velocity,
-                    target, dict(result.values))
+                    target, dict(result.values), math.remainder(detection.roll, math.tau))
 
     def _smoothed_rotation(self, candidate: Candidate, camera_pose: Array) -> Array | None:
         """It is filtered in the world frame, so that the camera's own turning adds no lag."""

@@ -170,10 +170,12 @@ class Frame:
         return self._bgr((x0, y0, x1, y1), size or (x1 - x0, y1 - y0))
 
     def crop(self, center: tuple[float, float], scale: float, size: tuple[int, int],
-             roll: float = 0.0, adjust: Callable[[Array], Array] = lambda bgr: bgr) -> Array:
+             roll: float = 0.0, adjust: Callable[[Array], Array] = lambda bgr: bgr,
+             outside: int = GREY) -> Array:
         """BGR of (width, height) around a point, turned so that a face with this roll is upright.
 
-        What lies outside the image is grey. `adjust` is applied to the rest. Read-only.
+        What lies outside the image is the grey `outside`. `adjust` is applied to the rest.
+        The result is read-only.
         """
         sin, cos = math.sin(roll) / scale, math.cos(roll) / scale
         half_x = (abs(cos) * size[0] + abs(sin) * size[1]) / 2
@@ -182,7 +184,7 @@ class Frame:
         x1 = min(math.ceil(center[0] + half_x), int(self.bounds.x1))
         y1 = min(math.ceil(center[1] + half_y), int(self.bounds.y1))
         if x1 <= x0 or y1 <= y0:
-            return np.full((size[1], size[0], 3), GREY, np.uint8)
+            return np.full((size[1], size[0], 3), outside, np.uint8)
         # Shrinking comes first, so that only the pixels that are needed are converted.
         shrink = min(scale, 1)
         width, height = max(round((x1 - x0) * shrink), 1), max(round((y1 - y0) * shrink), 1)
@@ -197,7 +199,7 @@ class Frame:
         to_region = np.array([
             [cos * per_x, sin * per_x, (center[0] + cos * u + sin * v - x0) * per_x - 0.5],
             [-sin * per_y, cos * per_y, (center[1] - sin * u + cos * v - y0) * per_y - 0.5]])
-        return cv2.warpAffine(region, to_region, size, borderValue=(GREY,) * 3,
+        return cv2.warpAffine(region, to_region, size, borderValue=(outside,) * 3,
                               flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 
     def _bgr(self, bounds: tuple[int, int, int, int], size: tuple[int, int]) -> Array:

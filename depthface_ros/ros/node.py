@@ -10,6 +10,7 @@ from rclpy.parameter import Parameter
 from depthface_ros.errors import DepthfaceError
 from depthface_ros.names import NODE_NAME
 from depthface_ros.pipeline.pipeline import Pipeline
+from depthface_ros.ros.humans import require_hri_msgs
 from depthface_ros.ros.outputs import Outputs
 from depthface_ros.ros.parameters import declare_parameters
 from depthface_ros.ros.session import Session
@@ -64,7 +65,8 @@ class DepthfaceNode(LifecycleNode):
         return SUCCESS
 
     def _configure(self) -> None:
-        self._pipeline, self._outputs = Pipeline(self._config), Outputs(self, self._qos)
+        config = self._config
+        self._pipeline, self._outputs = Pipeline(config), Outputs(self, self._qos, config)
 
     def _activate(self) -> None:
         assert self._pipeline
@@ -84,6 +86,7 @@ class DepthfaceNode(LifecycleNode):
     def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
         try:
             config = self._config.updated({each.name: each.value for each in parameters})
+            require_hri_msgs(config)
             if self._pipeline and config != self._config:
                 self._pipeline = Pipeline(config, replacing=self._pipeline)
         # A third party's plugin may refuse its settings with any error.

@@ -11,11 +11,13 @@ from sensor_msgs.msg import Image
 from tf2_msgs.msg import TFMessage
 
 from depthface_ros.config.config import Config
-from depthface_ros.face import Result
+from depthface_ros.face import Face, Result
+from depthface_ros.outputs import human_messages
 from depthface_ros.outputs.drawing import annotated
 from depthface_ros.outputs.messages import TOPIC_TYPES, ResultMessages
 from depthface_ros.rgbd.frame import Frame
 from depthface_ros.ros.context import message_class, new_message
+from depthface_ros.ros.humans import Humans, require_hri_msgs
 from depthface_ros.ros.qos import QosOverrides
 
 QUEUE = 20
@@ -24,8 +26,10 @@ IMAGE_TIME_SHARE = 0.25
 
 
 class Outputs:
-    def __init__(self, node: Node, overrides: QosOverrides) -> None:
-        self._node = node
+    def __init__(self, node: Node, overrides: QosOverrides, config: Config) -> None:
+        require_hri_msgs(config)
+        self._node, self._overrides = node, overrides
+        self._humans = Humans(node, overrides) if config.node.publish_humans else None
         self._bridge = CvBridge()
         advertise = partial(overrides.create_publisher, node)
         self._publishers = {name: advertise(message_class(kind), f'~/{name}', QUEUE)
@@ -41,8 +45,12 @@ class Outputs:
         for name, publisher in self._publishers.items():
             if publisher.get_subscription_count():
                 publisher.publish(messages.builders[name](result, header))
-        if config.node.publish_tf and result.faces and self._tf.get_subscription_count():
-            self._tf.publish(messages.transforms(result, self._stamped(header), self._tf_prefix))
+        if config.node.publish_humans != bool(self._humans):
+            self._switch_humans(config.node.publish_humans)
+        if self._humans:
+            self._humans.publish(frame, header, result)
+        if self._tf.get_subscription_count() and (frames := self._frames(frame, result, config)):
+            self._tf.publish(messages.transforms(frames, result, self._stamped(header)))
         started_s = time.monotonic()
         if self._debug_image.get_subscription_count() and started_s >= self._next_image_s:
             image = self._bridge.cv2_to_imgmsg(annotated(frame, result), 'bgr8')
@@ -50,9 +58,33 @@ class Outputs:
             self._debug_image.publish(image)
             self._next_image_s = started_s + (time.monotonic() - started_s) / IMAGE_TIME_SHARE
 
+    def tick(self) -> None:
+        if humans := self._humans:
+            humans.clear()
+
+    def pause(self) -> None:
+        """No more frames come for now."""
+        if self._humans:
+            self._humans.clear(after_s=0)
+
     def close(self) -> None:
+        self._switch_humans(False)
         for publisher in (*self._publishers.values(), self._debug_image, self._tf):
             self._node.destroy_publisher(publisher)
+
+    def _switch_humans(self, is_on: bool) -> None:
+        old, self._humans = self._humans, Humans(self._node, self._overrides) if is_on else None
+        if old:
+            old.close()
+
+    def _frames(self, frame: Frame, result: Result, config: Config) -> dict[str, Face]:
+        frames: dict[str, Face] = {}
+        for face in result.faces:
+            if config.node.publish_tf and face.position:
+                frames[f'{self._tf_prefix}face_{face.id}'] = face
+            if self._humans:
+                frames |= human_messages.frames(frame, face, self._humans.name_of(face))
+        return frames
 
     def _stamped(self, header: Any) -> Any:
         """tf2 ignores a transform whose stamp it has seen before, as it would every zero."""

@@ -10,6 +10,7 @@ from typing import Any
 
 from rclpy.duration import Duration
 from rclpy.node import Node
+from rclpy.publisher import PublisherEventCallbacks
 from rclpy.qos import (
     DurabilityPolicy,
     HistoryPolicy,
@@ -47,6 +48,11 @@ _POLICIES: dict[str, Callable[[object], Any]] = {
     'liveliness': partial(_choice, LivelinessPolicy), 'lifespan': _duration,
     'liveliness_lease_duration': _duration,
 }
+
+
+def without_events() -> Any:
+    """For a publisher that another thread destroys, whose events the executor must not wait on."""
+    return PublisherEventCallbacks(use_default_callbacks=False)
 
 
 class QosOverrides:

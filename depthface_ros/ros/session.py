@@ -41,6 +41,7 @@ class Session:
         with ExitStack() as stack:
             self._diagnostics = Diagnostics(node, overrides)
             stack.callback(self._diagnostics.close)
+            stack.callback(outputs.pause)
             self._worker = Worker(self._process)
             stack.callback(self._worker.stop)
             self._inputs = Inputs(node, pipeline.config, overrides, self._submit)
@@ -57,6 +58,7 @@ class Session:
         config, inputs = self.pipeline.config, self._inputs
         if time.monotonic() - self._reported_s >= REPORT_S:
             self._reported_s = time.monotonic()
+            self._outputs.tick()
             counts = Counter({role: each.messages for role, each in inputs.by_role.items()})
             self._diagnostics.publish(input_problems(self._node, inputs, self._started_s), counts,
                                       self._worker.dropped, config.pipeline.filters)

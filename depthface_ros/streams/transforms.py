@@ -12,8 +12,8 @@ from depthface_ros.streams.tf_index import Entry, TfIndex
 
 #: Samples kept of each link: over a second at 200 Hz.
 HISTORY = 256
-# Some nodes make a new frame for each thing that they see. The oldest of those are dropped.
-MAX_MOVING_FRAMES = 1000
+# Some nodes make a new frame for each thing that they see. Ours does too.
+MAX_MOVING_FRAMES, SILENT_NS = 1000, 10_000_000_000
 # A link that is this late is carried on at its last speed. After that it stays where it is.
 MAX_EXTRAPOLATION_NS = 100_000_000
 # A link is lost when it is silent for this long, and for three of its own periods.
@@ -40,10 +40,18 @@ class Transforms:
         moving = self._moving
         for entry in self._index.entries(cdr):
             if (history := moving.get(entry.child)) is None:
-                if len(moving) == MAX_MOVING_FRAMES:
-                    del moving[min(moving, key=lambda child: moving[child][-1][2])]
+                self._make_room(arrival_ns)
                 history = moving[entry.child] = deque(maxlen=HISTORY)
             history.append((entry, cdr, arrival_ns))
+
+    def _make_room(self, now_ns: int) -> None:
+        """Frames that have gone silent keep only their last sample, and the oldest goes."""
+        moving = self._moving
+        if len(moving) == MAX_MOVING_FRAMES:
+            del moving[min(moving, key=lambda child: moving[child][-1][2])]
+        for child, history in moving.items():
+            if len(history) > 1 and now_ns - history[-1][2] > SILENT_NS:
+                moving[child] = deque([history[-1]], HISTORY)
 
     def add_static(self, cdr: bytes) -> None:
         for entry in self._index.entries(cdr):

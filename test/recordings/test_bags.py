@@ -211,6 +211,7 @@ def test_every_driver_style_scores_like_the_plain_one(scored, name, style):
         assert {face['position'] for line in lines for face in line['faces']} == {None}
     else:
         assert score['false'] == pytest.approx(plain['false'], abs=2)
+        assert any(face['checked'] for face in lines[11]['faces'])
 
 
 @pytest.mark.parametrize('with_color', [False, True])

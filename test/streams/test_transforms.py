@@ -87,3 +87,12 @@ def test_frames_that_come_and_go_do_not_pile_up():
                            transform_message('head', f'thing_{index}', (0, 0, 0))), index)
     assert transforms.ancestors('thing_0') == ['thing_0']
     assert transforms.ancestors(f'thing_{index}')[-1] == 'odom'
+
+
+def test_a_frame_that_has_gone_silent_keeps_only_its_last_pose():
+    transforms = Transforms()
+    for step in range(1, 51):
+        message = transform_message('eye', 'a', (step, 0, 0), stamp_ns=step)
+        transforms.add(store.serialize(message), 0)
+    transforms.add(store.serialize(transform_message('eye', 'b', (0, 0, 0))), 11 * 10**9)
+    assert (len(transforms._moving['a']), transforms.between('a', 'eye')[0, 3]) == (1, 50)
