@@ -1,6 +1,5 @@
 # Presets for camera.launch.py's camera:= argument. Topics are relative, so namespace:= moves them
 # with the node. `frame` is the colour image's usual frame id, and only sets rviz2's fixed frame.
-# The parameter file overrides `parameters`.
 none:
   frame: camera_rgb_optical_frame
 kinect_ros2:
@@ -68,4 +67,4 @@ gazebo:
   depth: rgbd_camera/depth_image
   color_info: rgbd_camera/camera_info
   frame: rgbd_camera/link/rgbd_camera
-  parameters: {input.frame_axes: x_forward}
+  parameters: [{input.frame_axes: x_forward}]

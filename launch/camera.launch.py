@@ -46,7 +46,7 @@ def nodes(context: LaunchContext) -> list[Any]:
     return [
         Node(package='depthface_ros', executable='depthface_node', name='depthface',
              namespace=namespace,
-             parameters=[preset.get('parameters', {}), parameter_file, clock, *given_values],
+             parameters=[*preset.get('parameters', []), parameter_file, clock, *given_values],
              remappings=list(topics.items()), output='screen',
              additional_env=large_image_profile()),
         Node(package='rviz2', executable='rviz2', namespace=namespace, parameters=[clock],

@@ -38,20 +38,23 @@ class UnitCheck:
         self._checked_ns, wrong_ratio = now_ns, 0.0
         for face in sure_faces[:MAX_FACES]:
             ratio = _size_ratio(frame, face)
-            if ratio is None:
+            vote = 0 if ratio is None else self._vote(frame, face, ratio)
+            if not ratio or not vote or abs(self._evidence + vote) > MAX_EVIDENCE:
                 continue
-            if USUAL[0] < ratio < USUAL[1]:
-                vote = int(self._evidence < MAX_EVIDENCE)
-            elif ratio < TOO_SMALL:
-                is_cut = face.box.touches_edge_of(frame.bounds, 0) and ratio > TOO_SMALL / 1.5
-                vote = -int(self._evidence <= 0 and not is_cut and _is_shrunken(frame))
-            else:
-                vote = -int(ratio > TOO_LARGE)
-            if vote and self._evidence + vote >= -MAX_EVIDENCE and _is_a_head(
-                    replace(frame, depth_unit_m=frame.unit_m / ratio), face, sensor, segmenter):
+            # With this unit, the face would have the usual size.
+            rescaled = replace(frame, depth_unit_m=frame.unit_m / ratio)
+            if is_clear(rescaled, face.box, frame.range_of(face.box)) and (
+                    (vote > 0 and not self.problem)
+                    or _has_relief(rescaled, face, sensor, segmenter)):
                 self._evidence += vote
                 wrong_ratio = ratio if vote < 0 else wrong_ratio
         self.problem = '' if self._evidence >= 0 else self.problem or _message(wrong_ratio)
+
+    def _vote(self, frame: Frame, face: Detection, ratio: float) -> int:
+        """If it is a real head: 1 for the unit, -1 against it, or 0."""
+        if ratio > TOO_SMALL:
+            return int(USUAL[0] < ratio < USUAL[1]) - int(ratio > TOO_LARGE)
+        return -int(self._evidence <= 0 and _is_shrunken(frame))
 
 
 def _size_ratio(frame: Frame, face: Detection) -> float | None:
@@ -70,11 +73,9 @@ def _is_shrunken(frame: Frame) -> bool:
                 > 3 * np.count_nonzero(depths >= SHRUNKEN_ROOM_M))
 
 
-def _is_a_head(frame: Frame, face: Detection, sensor: SensorNoise,
-               segmenter: Segmenter[object]) -> bool:
+def _has_relief(frame: Frame, face: Detection, sensor: SensorNoise,
+                segmenter: Segmenter[object]) -> bool:
     """A picture is flat at any scale."""
-    if not is_clear(frame, face.box, frame.range_of(face.box)):
-        return False
     return rules_out_a_picture(Candidate(face._replace(box=face.box.clipped(frame.bounds)), frame,
                                          NoiseMeter(sensor).update(frame), segmenter))
 

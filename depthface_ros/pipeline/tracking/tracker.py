@@ -34,10 +34,8 @@ class Tracker:
             self.tracks, gap_ns = [], 0
         self._time_ns, self._bounds = frame.tracking_time_ns, frame.bounds
         seconds = gap_ns / 1e9
-        # One false detection must not hide the background for as long as its track lasts.
-        self.camera.advance(frame, seconds, [
-            track.detection._replace(box=track.box).body for track in self.tracks
-            if track.box and (track.sightings > 1 or not track.missed)])
+        self.camera.advance(frame, seconds, [track.detection._replace(box=track.box).body
+                                             for track in self.tracks if track.box])
         for track in self.tracks:
             track.predict(frame, seconds, self.camera.pose)
         self.tracks = [track for track in self.tracks if not _has_ended(track, max_gap_s)]

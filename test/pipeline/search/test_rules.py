@@ -43,6 +43,14 @@ def test_a_far_newcomer_is_found_within_three_frames_while_near_people_move(quie
     assert counts(video, wall_m=7)[-1] == 3
 
 
+def test_a_far_change_on_a_known_persons_body_gets_no_tile_of_its_own():
+    proposer = Markers()
+    video = [[marker(60 + 5 * i, 60, 1.5), marker(580 - 5 * i, 420, 1.5)]
+             + [marker(70, 330, 5.5, score=0)] * (i == 3) for i in range(4)]
+    counts(video, scripted_pipeline(Markers(), proposer), wall_m=7)
+    assert len([shape for shape in proposer.shapes if shape != (80, 80)]) == 2
+
+
 def test_a_dark_newcomer_shows_on_a_plain_bright_wall():
     frames = [painted([marker(320, 200, score=0.6, skin=0)] * (i > 3), i) for i in range(7)]
     for frame in frames:
@@ -160,6 +168,12 @@ def test_a_near_miss_gets_a_second_look_with_more_context():
 def test_the_second_look_keeps_the_detail_of_a_large_face():
     detector = scoring(lambda score, tilt, side, shape: score if side > 100 else 0.3)
     assert counts([[marker(320, 200, 0.8)]], scripted_pipeline(detector, Markers())) == [1]
+
+
+def test_but_not_at_a_roll_that_the_whole_frame_would_not_be_read_at():
+    detector = scoring(lambda score, tilt, side, shape: score if side > 115 else 0.3)
+    assert counts([[marker(320, 200, 0.8, roll=90)]] * 10,
+                  scripted_pipeline(detector, Markers())) == [0] * 10
 
 
 @pytest.mark.parametrize(('score', 'found'), [(0.98, 1), (0.7, 0)])
