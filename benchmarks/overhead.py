@@ -1,10 +1,13 @@
 """The node's CPU ms for each result: beside version 0.1.0's from git, beside a peer's node, with
-a robot's /tf, and with ROS4HRI. Each pair runs at once on bonn_walk_video at 30 Hz."""
+a robot's /tf, and with ROS4HRI. Each pair runs at once on bonn_walk_video at 30 Hz.
+Cells are ours / the other's, the median of three rounds, and the range of the ratio."""
 
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+import numpy as np
 
 from benchmarks.inputs import SIZES, VIDEOS, real_frames, scratch
 from benchmarks.measuring import heading, row
@@ -12,10 +15,11 @@ from benchmarks.side_by_side import FRAMES, Entries, Variant, side_by_side
 from support import ROOT, robot_transforms
 
 FIRST_RELEASE = 'ef446ab'
+ROUNDS = 3
 
 
 def main() -> None:
-    heading('Input', 'Node', 'Outside the pipeline', 'Whole node', 'Median delay (ms)',
+    heading('Input', 'Other node', 'Outside the pipeline', 'Whole node', 'Median delay (ms)',
             f'Results of {FRAMES}')
     peer = Variant(program=Path(__file__).with_name('peer_node.py'))
     with first_release() as old:
@@ -28,9 +32,12 @@ def main() -> None:
                 others['This, with unread ROS4HRI topics'] = Variant(
                     arguments=('-p', 'node.publish_humans:=true'))
             for name, other in others.items():
-                costs = side_by_side(frames, [other, Variant()])
-                for label, cost in zip((name, 'This'), costs, strict=True):
-                    row(size, label, *cost)
+                rounds = np.array([side_by_side(frames, [other, Variant()]) for _ in range(ROUNDS)])
+                theirs, ours = np.median(rounds, axis=0).tolist()
+                ratios = np.sort(rounds[:, 1, :2] / rounds[:, 0, :2], axis=0).T
+                row(size, name, *(f'{b:.1f} / {a:.1f} ({low:.2f} to {high:.2f})' for a, b, (
+                    low, *_, high) in zip(theirs, ours, ratios, strict=False)),
+                    f'{ours[2]:.1f} / {theirs[2]:.1f}', f'{ours[3]:.0f} / {theirs[3]:.0f}')
 
 
 def _busy_tf(namespace: str) -> Entries:

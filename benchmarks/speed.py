@@ -24,20 +24,22 @@ def main() -> None:
     cv2.setNumThreads(1)
     stills = [folder.name for folder in labelled_sets() if folder.name not in VIDEOS]
     heading('Input', 'Ours', 'Faces', *(text for name in peers(32, 32) for text in (name, 'Faces')),
-            'Worst frame / `search: full`')
+            'Over `search: full`: mean', 'Worst frame')
     for size, style in SIZES.items():
         for name in VIDEOS:
             compare(f'{size} {name}', {name: real_frames(name, style)}, style)
         compare(f'{size} real stills', {name: real_frames(name, style) for name in stills}, style)
         for faces in (0, 1, 20):
             video = rendered_frames(faces, style)
-            compare(f'{size} rendered video, {faces} faces', {'': video}, style)
+            compare(f'{size} rendered video, {faces} face{"s" * (faces != 1)}', {'': video}, style)
             apart = [replace(frame, stamp_ns=index * 10**10) for index, frame in enumerate(video)]
-            compare(f'{size} rendered stills, {faces} faces', {'': apart[:10]}, style)
+            compare(f'{size} rendered stills, {faces} face{"s" * (faces != 1)}',
+                    {'': apart[:10]}, style)
 
 
 def compare(label: str, sets: Sets, style: str) -> None:
-    sample = max(sets.values(), key=len)[:PEER_FRAMES]
+    longest = max(sets.values(), key=len)[:30]
+    sample = longest[:PEER_FRAMES]
     others = peers(*map(int, sample[0].bounds[2:]))
     rounds: dict[str, list[list[float]]] = {name: [] for name in ('ours', *others)}
     for _ in range(ROUNDS):
@@ -55,7 +57,9 @@ def compare(label: str, sets: Sets, style: str) -> None:
     for name, peer in others.items():
         found = {key: list(map(peer.detect, frames)) for key, frames in sets.items()}
         cells += f'{best[name]:.1f} ({best[name] / best["ours"]:.1f}x)', _faces(found, sets, style)
-    row(label, *cells, _worst_ratio(list(map(min, zip(*rounds['ours'], strict=True))), sets))
+    whole_ms = min(mean(timed(Pipeline({'search': 'full'}).process, longest)[1]) for _ in range(2))
+    row(label, *cells, best['ours'] / whole_ms,
+        _worst_ratio(list(map(min, zip(*rounds['ours'], strict=True))), sets))
 
 
 def _worst_ratio(milliseconds: list[float], sets: Sets) -> float:

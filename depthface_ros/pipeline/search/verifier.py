@@ -81,7 +81,7 @@ def distinct(detections: list[Detection], known: Sequence[Detection] = ()) -> li
     """
     kept = list(known)
     for each in sorted(detections, key=lambda each: -each.score):
-        if all(each.box.iou(other.box) < SAME_FACE_IOU
-               and (other.score < 0.5 or each.box.overlap(other.box) < INSIDE) for other in kept):
+        if all(each.box.iou(other.box) < SAME_FACE_IOU and (other.score < 0.5 or inside < INSIDE)
+               for other in kept if (inside := each.box.overlap(other.box))):
             kept.append(each)
     return kept[len(known):]

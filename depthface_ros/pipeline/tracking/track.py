@@ -33,19 +33,19 @@ APPEARANCE_EVERY_S = 0.5
 _EYE = np.eye(3)
 
 
-class Measurement(NamedTuple):
+class Measurement:
     """A detection's direction, and its range from depth if it has one. In the optical frame."""
 
-    candidate: Candidate
-    range_m: float | None
+    def __init__(self, candidate: Candidate, range_m: float | None) -> None:
+        self.candidate, self.range_m = candidate, range_m
+        self._range_per_size = candidate.frame.range_of(candidate.box, 1)
+        self._jitter_rad = (CUT_BOX_JITTER if candidate.is_cut else BOX_JITTER) / self.range_of(1)
 
     def range_of(self, size_m: float) -> float:
-        return self.candidate.frame.range_of(self.candidate.box, size_m)
+        return size_m * self._range_per_size
 
     def across_sigma(self, range_m: float) -> float:
-        frame, candidate = self.candidate.frame, self.candidate
-        jitter = CUT_BOX_JITTER if candidate.is_cut else BOX_JITTER
-        return jitter * candidate.box.longer_side * range_m / frame.focal_px
+        return self._jitter_rad * range_m
 
     def depth_sigma(self, range_m: float) -> float:
         return math.hypot(self.candidate.noise.sigma(range_m), self.across_sigma(range_m),
@@ -112,7 +112,9 @@ class Track:
         ray = self._filter.state[:3] - camera_pose[:3, 3]
         along = float(ray @ covariance @ ray) / max(x * x + y * y + z * z, 1e-9)
         self._variances = along, max(float(covariance.trace()) - along, 0) / 2
-        self._speed = math.hypot(*self._filter.state[3:].tolist())
+        speed = math.hypot(*self._filter.state[3:].tolist())
+        self._manoeuvre_m = MANOEUVRE_M + (MANOEUVRE_M_PER_S + speed / 2) * min(self.unseen_s,
+                                                                                COAST_S)
         self.box = None
         # A lens model folds back on itself far outside the image.
         if z > 0 and math.hypot(x, y) < z * frame.bounds.longer_side / frame.focal_px:
@@ -126,6 +128,11 @@ class Track:
     def fit(self, measurement: Measurement) -> Fit | None:
         """None outside the gate. Depth may be an occluder's, so the box's size is tried too."""
         z, z_by_size = measurement.range_m, measurement.range_of(self._size_m)
+        # Most pairs are too far apart across the line of sight, at either range.
+        far = max(z or 0, z_by_size)
+        if self._against_ray(measurement)[1] > GATE * self._across_variance(
+                measurement, far, self._manoeuvre_m + MANOEUVRE_RAD * far):
+            return None
         # Until depth has measured the face, the track's own range is a guess.
         error = SIZE_ERROR if self.has_range else UNKNOWN_SIZE_ERROR
         error *= 2 if measurement.candidate.is_cut else 1
@@ -193,23 +200,28 @@ class Track:
 
     def _gated(self, measurement: Measurement, z: float, sigma: float,
                uses_depth: bool) -> Fit | None:
-        seconds = min(self.unseen_s, COAST_S)
-        manoeuvre = MANOEUVRE_M + (MANOEUVRE_M_PER_S + self._speed / 2) * seconds
-        distance, spread = self._distance(measurement, z, sigma, manoeuvre,
-                                          manoeuvre + MANOEUVRE_RAD * z)
+        distance, spread = self._distance(measurement, z, sigma, self._manoeuvre_m,
+                                          self._manoeuvre_m + MANOEUVRE_RAD * z)
         return Fit(distance, spread, z, sigma, uses_depth) if distance < GATE else None
 
     def _distance(self, measurement: Measurement, z: float, sigma: float, more_along: float,
                   more_across: float) -> tuple[float, float]:
         """Errors along the line of sight and across it are independent, which keeps this cheap."""
-        (ray_x, ray_y), (x, y, expected_z) = measurement.candidate.ray, self.position
-        length = math.hypot(ray_x, ray_y, 1)
-        along = (x * ray_x + y * ray_y + expected_z) / length
-        across_squared = max(x * x + y * y + expected_z * expected_z - along * along, 0)
+        along, across_squared, length = self._against_ray(measurement)
         along_variance = self._variances[0] + (sigma * length) ** 2 + more_along**2
-        across_variance = self._variances[1] + measurement.across_sigma(z) ** 2 + more_across**2
+        across_variance = self._across_variance(measurement, z, more_across)
         return ((z * length - along) ** 2 / along_variance + across_squared / across_variance,
                 math.log(along_variance * across_variance**2))
+
+    def _against_ray(self, measurement: Measurement) -> tuple[float, float, float]:
+        """The track's distance along the ray, its squared distance off it, and the ray's length."""
+        (ray_x, ray_y), (x, y, z) = measurement.candidate.ray, self.position
+        length = math.hypot(ray_x, ray_y, 1)
+        along = (x * ray_x + y * ray_y + z) / length
+        return along, max(x * x + y * y + z * z - along * along, 0), length
+
+    def _across_variance(self, measurement: Measurement, z: float, more: float) -> float:
+        return self._variances[1] + measurement.across_sigma(z) ** 2 + more**2
 
     def _in_world(self, measurement: Measurement, z: float, sigma: float) -> tuple[Array, Array]:
         ray = self._camera_pose[:3, :3] @ (*measurement.candidate.ray, 1.0)

@@ -96,7 +96,7 @@ def _cost(track: Track, measurement: Measurement, is_picture: bool, after_cut: b
     if is_occluded and is_picture:
         return _UNMATCHABLE
     if is_occluded and track.is_occluded(measurement):
-        measurement = measurement._replace(range_m=fit.range_m)
+        measurement = Measurement(measurement.candidate, fit.range_m)
     # Someone who is just coming out from behind another shows too little to compare.
     gap_s = COAST_S if is_occluded else CONTINUOUS_S
     is_continuous = not after_cut and (track.missed == 1 or track.unseen_s < gap_s)
