@@ -21,6 +21,7 @@ SIGMAS = 2.5
 MAX_DOME, MAX_BEND = 2.0, 7.0
 # A sheet's 75th-percentile residual is 1.15 sigma. A person's is beyond this.
 SHEET_SIGMAS = 1.6
+MIN_CUT_M = 0.075
 MIN_BODY_POINTS, MIN_FACE_SHARE = 20, 0.33
 # In box sides from the face's middle: where hair or a hood ends, and where the chest is.
 HEAD_REACH, CHEST, STRAY_POINTS = 1.0, 1.5, 8
@@ -98,7 +99,10 @@ def body_shape(candidate: Candidate) -> BodyShape | None:
 def rules_out_a_picture(candidate: Candidate) -> bool:
     """Whether the face is more curved than a print can be, or than one on such a body can be."""
     face = face_shape(candidate)
-    if face is None:
+    if face is None or candidate.range_m is None:
+        return False
+    # At the frame's edge, head_size lets any sliver pass. Small clutter there is curved too.
+    if candidate.is_cut and max(candidate.size_at(candidate.range_m)) < MIN_CUT_M:
         return False
     doubt = SIGMAS * face.sigma
     if face.lesser > MAX_DOME + 1.5 * doubt or face.greater > 2 * MAX_BEND + 1.5 * doubt:

@@ -8,7 +8,7 @@ import pytest
 import scenes
 from depthface_ros import Pipeline
 from depthface_ros.boxes import Box
-from depthface_ros.demo.scene.meshes import block, ellipsoid, person, placed, pose
+from depthface_ros.demo.scene.meshes import block, ellipsoid, person, placed, pose, room
 from depthface_ros.demo.scene.rendering import render, stereo, structured_light, time_of_flight
 from depthface_ros.pipeline.chain import FaceState
 from support import cached_pipeline, candidate, frames_of, judged
@@ -127,3 +127,8 @@ def test_a_real_profile_is_kept_wherever_its_box_lies(shared):
     box = min((face.box for face in Pipeline().process(frame).faces), key=lambda box: box.area)
     for shift in random.normal(0, 0.04 * box.longer_side, (60, 4)):
         assert not judged(frame, Box(*(box + shift))).filter
+
+
+def test_a_small_round_thing_at_the_edge_is_not_checked():
+    frame = render([ellipsoid((0.025, 0.03, 0.025), (-0.47, 0, 0.8), (90, 120, 200)), *room(2)])
+    assert judged(frame, Box(0, 220, 28, 260)).state is FaceState.UNCHECKED
