@@ -44,6 +44,12 @@ def weights(model_folder):
 
 
 @pytest.fixture(scope='session')
+def proposer(model_folder):
+    if not (model_folder / 'yunet_s_dynamic.onnx').exists():
+        pytest.skip("needs YuNet's weights: depthface models download")
+
+
+@pytest.fixture(scope='session')
 def recording(tmp_path_factory, weights):
     """The demo's TUM folder. Tests that change it take `own_recording`."""
     from depthface_ros.demo.recording import write_recording

@@ -36,7 +36,9 @@ def workplace(tmp_path, monkeypatch, recording):
 
 
 @pytest.mark.parametrize('line', commands('depthface '))
-def test_a_command_succeeds(workplace, line):
+def test_a_command_succeeds(request, workplace, line):
+    if 'yunet' in line:
+        request.getfixturevalue('proposer')
     if ' play ' in line and not has_ros():
         pytest.skip('needs ROS 2')
     done = subprocess.run([sys.executable, '-m', 'depthface_ros',

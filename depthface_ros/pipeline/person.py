@@ -12,6 +12,7 @@ from depthface_ros.pipeline import head_position
 from depthface_ros.pipeline.chain import ChainResult, FaceState
 from depthface_ros.pipeline.head_orientation import head_rotation
 from depthface_ros.pipeline.head_position import HeadShape, segment_shape
+from depthface_ros.pipeline.search.roll import STEP, roll_between
 from depthface_ros.pipeline.tracking.orientation_filter import OrientationFilter
 from depthface_ros.pipeline.tracking.track import Measurement, Track
 from depthface_ros.pipeline.verdict_history import VerdictHistory
@@ -27,6 +28,7 @@ class Person:
     history: VerdictHistory = field(default_factory=VerdictHistory)
     shape: HeadShape | None = None
     _shape_ns: int = 0
+    _roll: float = 0.0
     _orientation: OrientationFilter = field(default_factory=OrientationFilter)
 
     def measure_shape(self, candidate: Candidate, range_m: float, is_video: bool) -> None:
@@ -58,6 +60,10 @@ class Person:
     def _smoothed_rotation(self, candidate: Candidate, camera_pose: Array) -> Array | None:
         """It is filtered in the world frame, so that the camera's own turning adds no lag."""
         to_world, time_ns = camera_pose[:3, :3], candidate.frame.tracking_time_ns
+        # Landmarks that were read at quite another roll were wrong, and must not be blended in.
+        if roll_between(candidate.detection.roll, self._roll) > STEP:
+            self._orientation = OrientationFilter()
+        self._roll = candidate.detection.roll
         # A carried face has old landmarks. It is measured only if there is nothing else to go by.
         rotation = self._orientation.update(None, time_ns) if (
             candidate.detection.is_carried) else None

@@ -32,7 +32,11 @@ class OrientationFilter:
         step = self._rad_per_s * seconds
         if measured is not None:
             residual = cv2.Rodrigues(measured @ self._rotation.T)[0].ravel() - step
-            self._residual = residual / max(math.hypot(*residual.tolist()) / MAX_RESIDUAL, 1)
+            size = math.hypot(*residual.tolist())
+            self._residual = residual / max(size / MAX_RESIDUAL, 1)
+            # Or chasing a far-off measurement would build up a spin that overshoots it.
+            if size > 2 * MAX_RESIDUAL:
+                self._rad_per_s = step = np.zeros(3)
         alpha = 1 - math.exp(-seconds / SMOOTHING_S)
         # The Benedict-Bordner choice of beta.
         self._rad_per_s = self._rad_per_s + alpha * alpha / (2 - alpha) / seconds * self._residual

@@ -19,7 +19,9 @@ pytestmark = pytest.mark.usefixtures('weights')
 @pytest.mark.parametrize(('z', 'x', 'y'), [
     (0.22, 0, 0), (0.5, 0, 0), (2, 0.5, 0.3), (3.4, -0.5, -0.4), (4.5, 0.2, 0.1), (4.2, -0.3, 0.2),
     (4.8, 0.57, -0.4), (5.0, 0, 0), (5.8, 0.2, 0.1)])
-def test_a_newcomer_at_any_range_is_reported_within_three_frames(z, x, y, has_depth):
+def test_a_newcomer_at_any_range_is_reported_within_three_frames(request, z, x, y, has_depth):
+    if z < 0.3:
+        request.getfixturevalue('proposer')
     empty, entered = (
         render(room(6.5)),
         render(placed(person(), pose((x * z, y * z, z))) + room(6.5)),
@@ -121,11 +123,11 @@ def test_a_lying_person_is_found_beside_a_standing_one():
     assert [len(result.faces) for result in results[30:]] == [2] * 6
 
 
-@pytest.mark.parametrize('search', ['guided', 'full'])
+@pytest.mark.parametrize('search', [{}, {'search': 'full'}, {'use_proposer': False}])
 @pytest.mark.parametrize('turns', [1, 2, 3])
 def test_landmarks_and_pose_are_right_on_a_camera_that_is_rolled(turns, search):
-    upright, pipeline = person_frame(), Pipeline({'search': search})
-    (truth,) = Pipeline({'search': search}).process(upright).faces
+    upright, pipeline = person_frame(), Pipeline(search)
+    (truth,) = Pipeline(search).process(upright).faces
     color, depth = (np.ascontiguousarray(np.rot90(image, turns))
                     for image in (upright.color, upright.depth))
     camera = replace(upright.camera, cx=(depth.shape[1] - 1) / 2, cy=(depth.shape[0] - 1) / 2)

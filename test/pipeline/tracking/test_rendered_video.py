@@ -109,7 +109,7 @@ def followed(shots):
                                      for shot in shots])
 
 
-def test_ids_hold_and_the_covariance_is_honest():
+def test_ids_hold_and_the_covariance_is_honest(proposer):
     shares, counts = [], []
     for name in ('a base that drives and turns', 'one leaves as another arrives',
                  'five who cross, under a swaying head'):

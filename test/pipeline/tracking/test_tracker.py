@@ -266,3 +266,12 @@ def test_wild_landmarks_turn_a_head_only_a_little():
     for index in range(10):
         rotation = smoother.update(pose(yaw=90 * (index == 9))[:3, :3], (index + 1) * 33_333_333)
     assert np.degrees(np.arccos(rotation[0, 0])) < 5
+
+
+def test_a_wild_first_pose_is_left_behind_with_no_overshoot():
+    smoother, yaws = OrientationFilter(), []
+    for index in range(90):
+        rotation = smoother.update(pose(yaw=0 if index else 170)[:3, :3], (index + 1) * 33_333_333)
+        yaws.append(np.degrees(np.arctan2(rotation[0, 2], rotation[0, 0])))
+    assert np.abs(yaws[50:]).max() < 12
+    assert min(np.sign(yaws[0]) * np.array(yaws)) > -20
