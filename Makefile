@@ -1,4 +1,6 @@
 BIN := .venv/bin
+# Tests of the node mostly wait, so this suits two cores too.
+JOBS ?= 3
 # A sourced ROS installation must not mix with the ROS wheels in .venv.
 unexport PYTHONPATH AMENT_PREFIX_PATH _ROS_WHEELS_BOOTSTRAP_COMPLETE
 
@@ -15,7 +17,7 @@ test: setup
 	$(BIN)/ruff check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
-	$(BIN)/pytest --timeout 180
+	$(BIN)/pytest --timeout 180 --numprocesses $(JOBS) --dist loadfile
 
 demo: setup
 	$(BIN)/depthface demo --force

@@ -18,8 +18,11 @@
     search: guided
     max_range_m: 6.0
 
-    # The TF frame of the 3D detections and the markers. Empty means the colour image's.
+    # The TF frame of the 3D detections, the markers and the cloud. Empty means the colour image's.
     target_frame: ''
+
+    # true makes the debug image and videos show depth, where the detector looked, and near misses.
+    explain: false
 
     # How the camera is rolled: auto, 0, 90, 180 or 270.
     input: {rotation: auto}

@@ -8,19 +8,21 @@ if TYPE_CHECKING:
     from depthface_ros.errors import DepthfaceError
     from depthface_ros.face import Face, Rejection, Result
     from depthface_ros.outputs.crops import crop_face
+    from depthface_ros.outputs.pictures import draw
     from depthface_ros.pipeline.pipeline import Pipeline
     from depthface_ros.rgbd.camera import Camera, Mount
     from depthface_ros.rgbd.frame import Frame
 
 __all__ = [
     'Camera', 'Config', 'DepthfaceError', 'Face', 'Frame', 'Mount', 'Pipeline', 'Rejection',
-    'Result', 'crop_face',
+    'Result', 'crop_face', 'draw',
 ]
 
 _MODULES = {
     'Camera': 'rgbd.camera', 'Mount': 'rgbd.camera', 'Frame': 'rgbd.frame',
     'Config': 'config.config', 'DepthfaceError': 'errors', 'Pipeline': 'pipeline.pipeline',
     'Face': 'face', 'Rejection': 'face', 'Result': 'face', 'crop_face': 'outputs.crops',
+    'draw': 'outputs.pictures',
 }
 
 

@@ -85,13 +85,44 @@ class Face:
 
 @dataclass(frozen=True)
 class Rejection:
-    """A detection that `filter` threw out, and the value that it measured."""
+    """A detection that `filter` threw out, the value that it measured, and the limit for that."""
 
     box: Box
     score: float
     filter: str
     value: float | None
     position: Vector | None = None
+    limit: float | None = None
+
+
+class Look(NamedTuple):
+    """A part of the frame that a detector read."""
+
+    corners: tuple[tuple[float, float], ...]
+    #: For a scan, the height of the smallest face that it notices. 0 for a close look at one place.
+    min_face_px: float
+
+
+class NearMiss(NamedTuple):
+    box: Box
+    score: float
+    #: The score that the detector had to give. None if only the proposer looked.
+    limit: float | None
+
+
+class Segment(NamedTuple):
+    """The cells that depth joins to the face in `box`: N x 2 centres, and their side."""
+
+    box: Box
+    cells: Array
+    cell_px: float
+
+
+@dataclass(frozen=True)
+class Explanation:
+    looks: list[Look]
+    near_misses: list[NearMiss]
+    segments: list[Segment]
 
 
 @dataclass(frozen=True)
@@ -111,3 +142,7 @@ class Result:
     depth_problem: str = ''
     #: The frame's own, for giving results along the axes of the frame that the image names.
     is_x_forward: bool = False
+    #: How far the camera is rolled, as in `Face.roll`.
+    camera_roll: float = 0.0
+    #: Only with the `explain` parameter.
+    explanation: Explanation | None = field(default=None, compare=False)

@@ -1,6 +1,8 @@
 """The ROS names of the node, its input topics and their types."""
 
 NODE_NAME = 'depthface'
+#: The upright TF frame that rviz2 looks from, after the node's namespace.
+VIEW_FRAME = 'depthface_view'
 
 IMAGE = 'sensor_msgs/msg/Image'
 COMPRESSED_IMAGE = 'sensor_msgs/msg/CompressedImage'

@@ -1,5 +1,9 @@
 """The node on a live camera: ros2 launch depthface_ros camera.launch.py camera:=azure"""
 
+import atexit
+import os
+import posixpath
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +16,14 @@ from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from depthface_ros.names import NODE_TOPICS
+from depthface_ros.names import NODE_TOPICS, VIEW_FRAME
 from depthface_ros.ros.environment import large_image_profile
 
 CONFIG = Path(get_package_share_directory('depthface_ros'), 'config')
 PRESETS = yaml.safe_load((CONFIG / 'cameras.yaml').read_text())
 #: The arguments that, if they are given, override a parameter.
 PARAMETERS = {'publish_humans': ('node.publish_humans', bool),
-              'target_frame': ('target_frame', str)}
+              'target_frame': ('target_frame', str), 'explain': ('explain', bool)}
 
 
 def nodes(context: LaunchContext) -> list[Any]:
@@ -42,7 +46,7 @@ def nodes(context: LaunchContext) -> list[Any]:
     parameter_file = str(Path(given('params_file')).expanduser().resolve(strict=True))
     given_values = [{name: ParameterValue(LaunchConfiguration(argument), value_type=kind)}
                     for argument, (name, kind) in PARAMETERS.items() if given(argument)]
-    frame = given('fixed_frame') or preset['frame']
+    view = _view_frame(context, namespace)
     return [
         Node(package='depthface_ros', executable='depthface_node', name='depthface',
              namespace=namespace,
@@ -50,9 +54,26 @@ def nodes(context: LaunchContext) -> list[Any]:
              remappings=list(topics.items()), output='screen',
              additional_env=large_image_profile()),
         Node(package='rviz2', executable='rviz2', namespace=namespace, parameters=[clock],
-             arguments=['-d', str(CONFIG / 'depthface.rviz'), '-f', frame],
+             arguments=['-d', _rviz_config(view), '-f', given('fixed_frame') or view],
              condition=IfCondition(LaunchConfiguration('rviz'))),
     ]
+
+
+def _view_frame(context: LaunchContext, namespace: str) -> str:
+    """The node puts its whole namespace in front, with any that an including file has pushed."""
+    pushed = context.launch_configurations.get('ros_namespace') or ''
+    return posixpath.join(pushed, namespace, VIEW_FRAME).lstrip('/')
+
+
+def _rviz_config(view: str) -> str:
+    """rviz2 has no argument for the frame that its view follows."""
+    path = CONFIG / 'depthface.rviz'
+    if view == VIEW_FRAME:
+        return str(path)
+    with tempfile.NamedTemporaryFile('w', suffix='.rviz', delete=False) as copy:
+        copy.write(path.read_text().replace(VIEW_FRAME, view))
+    atexit.register(os.unlink, copy.name)
+    return copy.name
 
 
 def generate_launch_description() -> LaunchDescription:
@@ -63,10 +84,11 @@ def generate_launch_description() -> LaunchDescription:
         'camera_namespace': ('', "Replaces the first part of the preset's topics."),
         'params_file': (str(CONFIG / 'depthface.yaml'), "The node's parameter file."),
         'publish_humans': ('', 'true publishes the ROS4HRI topics and frames.'),
-        'target_frame': ('', 'The TF frame of the 3D detections and the markers.'),
+        'target_frame': ('', 'The TF frame of the 3D detections, the markers and the cloud.'),
+        'explain': ('', 'true makes the debug image explain each result.'),
         'use_sim_time': ('false', 'Follow /clock.'),
         'rviz': ('false', 'Start rviz2 too.'),
-        'fixed_frame': ('', "rviz2's fixed frame, in place of the preset's."),
+        'fixed_frame': ('', "rviz2's fixed frame, such as odom. By default, the camera's."),
     }
     return LaunchDescription([
         DeclareLaunchArgument('camera', default_value='none', choices=list(PRESETS),

@@ -30,7 +30,7 @@ def actions(context: LaunchContext) -> list[Any]:
                         *(['--loop'] if given('loop') == 'true' else [])]),
         IncludeLaunchDescription(camera, launch_arguments=[
             *((f'{role}_topic', topic) for role, topic in found['topics'].items()),
-            ('use_sim_time', 'true'), ('fixed_frame', found['frame_id']), ('rviz', given('rviz'))]),
+            ('use_sim_time', 'true'), ('rviz', given('rviz'))]),
     ]
 
 

@@ -9,7 +9,11 @@ import pytest
 from depthface_ros.ros.environment import confine_to_loopback, use_large_image_profile
 from support import SHARED
 
+_first_domain = os.environ.get('ROS_DOMAIN_ID')
 confine_to_loopback()
+if _worker := os.environ.get('PYTEST_XDIST_WORKER'):
+    # Workers share global topics such as /tf, so each takes a domain that nothing else picks.
+    os.environ['ROS_DOMAIN_ID'] = str(215 + (int(_first_domain or 0) + int(_worker[2:])) % 18)
 use_large_image_profile()
 
 
@@ -51,11 +55,12 @@ def proposer(model_folder):
 
 @pytest.fixture(scope='session')
 def recording(tmp_path_factory, weights):
-    """The demo's TUM folder. Tests that change it take `own_recording`."""
+    """A labelled TUM folder. Tests that change it take `own_recording`."""
     from depthface_ros.demo.recording import write_recording
+    from scenes import between_posters
 
     folder = tmp_path_factory.mktemp('demo') / 'recording'
-    write_recording(folder, frames=9)
+    write_recording(folder, between_posters(9))
     return folder
 
 

@@ -17,13 +17,14 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
-from depthface_ros.names import IMAGE, NODE_TOPICS
+from depthface_ros.names import IMAGE, NODE_TOPICS, POINT_CLOUD, TRANSFORMS
 from depthface_ros.outputs.messages import TOPIC_TYPES
 from depthface_ros.ros.context import message_class
 from depthface_ros.streams import store
 from support import PERIOD_NS, START_NS, camera_messages, wait_until
 
-TYPES = TOPIC_TYPES | {'debug_image': IMAGE, '/tf': 'tf2_msgs/msg/TFMessage',
+TYPES = TOPIC_TYPES | {'debug_image': IMAGE, 'cloud': POINT_CLOUD,
+                       '/tf': TRANSFORMS, '/tf_static': TRANSFORMS,
                        '/diagnostics': 'diagnostic_msgs/msg/DiagnosticArray',
                        '/humans/faces/tracked': 'hri_msgs/msg/IdsList',
                        '/clock': 'rosgraph_msgs/msg/Clock'}
@@ -102,8 +103,11 @@ class LiveNode:
     def listen(self, *names):
         for name in names:
             topic = name if name.startswith('/') else f'depthface/{name}'
+            qos = QoSProfile(depth=200)
+            if name == '/tf_static':
+                qos.durability = DurabilityPolicy.TRANSIENT_LOCAL
             self.probe.create_subscription(message_class(TYPES[name]), topic,
-                                           self._recorder(name), 200)
+                                           self._recorder(name), qos)
 
     def _recorder(self, name):
         def record(message):

@@ -1,6 +1,7 @@
 """Rendered cases whose answer is known: each builds its parts and the face's box at a range."""
 
 from depthface_ros.boxes import Box
+from depthface_ros.demo.scene.hall import Shot
 from depthface_ros.demo.scene.meshes import (
     HEAD_RADII,
     bent,
@@ -15,7 +16,7 @@ from depthface_ros.demo.scene.meshes import (
     standee,
     torso,
 )
-from depthface_ros.demo.scene.rendering import KINECT, face_box
+from depthface_ros.demo.scene.rendering import KINECT, face_box, render
 
 GREY, SKIN = (150, 150, 150), (125, 150, 195)
 DARK = (30, 35, 50)
@@ -105,3 +106,13 @@ HARD_PICTURES = {
 
 def cut_out(z, **angles):
     return scene(cutout() + placed(person(), pose((0, 0, 0.25))), z, **angles)
+
+
+def between_posters(frames):
+    """A person walks at 1.3 m, before a wall with a life-size poster and a giant one."""
+    life_size, giant = pose((-0.85, -0.3, 2.196)), pose((0.72, -0.2, 2.19))
+    fixed = [*room(2.2), *placed(picture(0.4, 0.38), life_size), *placed(picture(), giant, 3.2)]
+    for index in range(frames):
+        walker = pose((-0.3 + 0.2 * index / 30, -0.15, 1.3))
+        yield Shot(render(fixed + placed(person(), walker), seed=index), [face_box(walker)],
+                   [face_box(life_size), face_box(giant, 3.2)])

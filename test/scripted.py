@@ -16,7 +16,6 @@ from depthface_ros.detectors.base import Detector, DetectorSettings
 from depthface_ros.face import Detection
 from depthface_ros.pipeline.search.full import FullSearch
 from depthface_ros.pipeline.search.guided import GuidedSearch
-from depthface_ros.pipeline.search.roll import CameraRoll
 from depthface_ros.pipeline.search.scanner import Scanner
 from depthface_ros.pipeline.search.verifier import Verifier
 from support import PERIOD_NS, START_NS
@@ -89,7 +88,7 @@ def scripted_pipeline(detector=None, proposer=None, head_size_m=(0.09, 0.36), **
     """With no filters, unless they are given. One detector serves both roles by default."""
     pipeline = Pipeline({'detector': 'viola_jones', 'filters': [], **parameters})
     pipeline.detector = detector = detector or Markers()
-    roll, proposer = CameraRoll(pipeline.config.input.rotation), proposer or detector
+    roll, proposer = pipeline._roll, proposer or detector
     pipeline._search = FullSearch(detector, roll) if pipeline.config['search'] == 'full' else (
         GuidedSearch(Scanner(proposer, 6.0, head_size_m), Verifier(detector, proposer), roll))
     return pipeline

@@ -1,4 +1,4 @@
-"""Render a room with a person and two posters, and run the node on it."""
+"""Render a person who walks past a poster and a standee, and run the node on it."""
 
 import argparse
 from pathlib import Path
@@ -12,7 +12,7 @@ from depthface_ros.ros.environment import has_ros
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument('--out', type=Path, default=Path('demo_output'), metavar='FOLDER',
-                        help='for the recording and the picture (default: %(default)s)')
+                        help='for the recording, picture and video (default: %(default)s)')
     options.add_force(parser)
 
 
@@ -21,10 +21,12 @@ def main(arguments: argparse.Namespace) -> int:
 
     from depthface_ros.demo import running
     from depthface_ros.demo.recording import CONTENTS, write_recording
+    from depthface_ros.demo.scene.hall import hall_shots
     from depthface_ros.offline import staging
 
-    folder, picture = staging.checked_targets(
-        [arguments.out / 'recording', arguments.out / 'demo.png'], [], arguments.force, CONTENTS)
+    folder, picture, video = staging.checked_targets(
+        [arguments.out / name for name in ('recording', 'demo.png', 'demo.mp4')], [],
+        arguments.force, CONTENTS)
     detector = 'retinaface'
     try:
         models.locate(DEFAULT)
@@ -33,10 +35,10 @@ def main(arguments: argparse.Namespace) -> int:
               'The demo goes on with viola_jones, which needs no download.\n')
         detector = 'viola_jones'
 
-    print('Rendering a synthetic scene: a person, a life-size poster (left) and a giant one '
-          '(right).', flush=True)
+    print('Rendering a synthetic scene: the camera follows a person past a poster and a '
+          'standee.', flush=True)
     with staging.staged(folder.path) as path, staging.writing(folder.path):
-        write_recording(path)
+        write_recording(path, hall_shots())
         recording = staging.publish(path, folder)
     if has_ros():
         print(f'Playing it through the node over DDS, with {detector}.', flush=True)
@@ -45,5 +47,9 @@ def main(arguments: argparse.Namespace) -> int:
         print(f'There is no ROS 2 here, so it goes through the Python API, with {detector}.')
         observed = running.through_pipeline(recording, detector)
     staging.write_files({picture: cv2.imencode('.png', observed.picture)[1].tobytes()})
-    print(f'\n{running.describe(observed)}\nWrote {picture.path}; the recording is in {recording}')
+    with staging.staged(video.path) as path, staging.writing(video.path):
+        running.write_video(recording, detector, path)
+        staging.publish(path, video)
+    print(f'\n{running.describe(observed)}\nWrote {picture.path} and {video.path}; the recording '
+          f'is in {recording}')
     return 0

@@ -27,7 +27,11 @@ class PipelineSettings:
     publish_unchecked: bool = setting(
         True, 'Publish faces that depth could not tell from a picture.')
     target_frame: str = setting(
-        '', "The TF frame of the 3D detections and the markers. Empty means the colour image's.")
+        '', "The TF frame of the 3D detections, the markers and the cloud. Empty means the "
+        "colour image's.")
+    explain: bool = setting(
+        False, 'Make the debug image and videos explain each result: depth, segments, where the '
+        'detector looked, and near misses.')
 
     def __post_init__(self) -> None:
         if len(set(self.filters)) < len(self.filters):

@@ -27,10 +27,11 @@ class Clutter(Filter[ClutterSettings]):
     """Measures how much of a ring around the head is level with it. Shoulders fill a quarter."""
 
     Settings = ClutterSettings
+    limits = ('max_level',)
     needs_fresh_depth = True
 
     def judge(self, candidate: Candidate) -> Verdict:
-        range_m, settings = candidate.range_m, self.settings
+        range_m = candidate.range_m
         if (range_m is None or candidate.coverage < MIN_COVERAGE
                 or candidate.noise.sigma(range_m) > BEHIND_M / 2):
             return ABSTAIN
@@ -41,7 +42,10 @@ class Clutter(Filter[ClutterSettings]):
         level = level_share(candidate.frame, candidate.box, range_m)
         if level is None:
             return ABSTAIN
-        sureness = max(candidate.detection.score - settings.sure_score, 0) / (
-            1 - settings.sure_score)
-        limit = settings.max_level + (1 - settings.max_level) * sureness
+        limit = self.limit_for(level, candidate.detection.score)
         return Verdict.keep_if(level <= limit or has_a_persons_outline(candidate), level)
+
+    def limit_for(self, value: float, score: float) -> float:
+        settings = self.settings
+        sureness = max(score - settings.sure_score, 0) / (1 - settings.sure_score)
+        return settings.max_level + (1 - settings.max_level) * sureness

@@ -20,6 +20,7 @@ class Flatness(Filter[FlatnessSettings]):
     """Measures the standard deviation of depth over the largest region."""
 
     Settings = FlatnessSettings
+    limits = ('min_m', 'max_m')
     vouches = True
 
     def judge(self, candidate: Candidate) -> Verdict:

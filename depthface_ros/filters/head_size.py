@@ -23,6 +23,7 @@ class HeadSize(Filter[HeadSizeSettings]):
     """Measures the box's longer side in metres, at the depth that is most like a face's."""
 
     Settings = HeadSizeSettings
+    limits = ('min_m', 'max_m')
     needs_fresh_depth = True
 
     def judge(self, candidate: Candidate) -> Verdict:

@@ -25,6 +25,7 @@ class Relief(Filter[ReliefSettings]):
     """Measures the greater principal curvature of the face, and judges it with its segment."""
 
     Settings = ReliefSettings
+    limits = ('min_curvature',)
     vouches = True
 
     def judge(self, candidate: Candidate) -> Verdict:
@@ -39,6 +40,11 @@ class Relief(Filter[ReliefSettings]):
                     and face.share >= MIN_SHARE and face.roughness_m <= 1.25 * noise_m)
         is_flat = can_tell and self._is_flat(candidate, face, curvature, noise_m)
         return Verdict(Answer.REJECT if is_flat else Answer.ABSTAIN, curvature)
+
+    def limit_for(self, value: float, score: float) -> float:
+        """On a flat body, a face must be more curved than any print can be."""
+        least = self.settings.min_curvature
+        return measures.MAX_BEND if least <= value < measures.MAX_BEND else least
 
     def _is_flat(self, candidate: Candidate, face: measures.FaceShape, curvature: float,
                  noise_m: float) -> bool:

@@ -18,6 +18,7 @@ class SegmentShare(Filter[SegmentShareSettings]):
     """Measures the largest region's share of the box. Holes count neither way."""
 
     Settings = SegmentShareSettings
+    limits = ('min_share',)
     vouches = True
 
     def judge(self, candidate: Candidate) -> Verdict:

@@ -22,6 +22,7 @@ class Size(Filter[SizeSettings]):
     """Measures the box's sides in metres at the median depth in the box."""
 
     Settings = SizeSettings
+    limits = ('min_m', 'max_m')
     vouches = True
 
     def judge(self, candidate: Candidate) -> Verdict:

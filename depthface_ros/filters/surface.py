@@ -38,6 +38,7 @@ class Surface(Filter[SurfaceSettings]):
     """Measures how much of the window lies on one flat or bent sheet through the face."""
 
     Settings = SurfaceSettings
+    limits = ('max_share',)
     vouches = True
 
     def judge(self, candidate: Candidate) -> Verdict:

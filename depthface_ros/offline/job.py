@@ -100,6 +100,7 @@ def run_job(job: Job, progress: bool = False) -> Summary:
 def _process(job: Job, reader: FrameReader, summary: Summary, progress: bool) -> None:
     summary.topics = ', '.join(filter(None, vars(reader.topics).values()))
     pipeline = Pipeline(job.config)
+    will_draw = job.bag_images or any(output.kind is Kind.VIDEO for output in job.outputs)
     with ExitStack() as staging:
         paths = {output: staging.enter_context(staged(output.whole.path)) for output in job.outputs}
         with ExitStack() as opened:
@@ -114,7 +115,7 @@ def _process(job: Job, reader: FrameReader, summary: Summary, progress: bool) ->
                 for frame, origin in tqdm(reader.with_origins(), job.source.name,
                                           reader.expected_frames, leave=False, unit='frame',
                                           disable=not progress or None):
-                    result = pipeline.process(frame)
+                    result = pipeline.process(frame, will_draw=will_draw)
                     summary.count(result)
                     for name, writer in writers.items():
                         with writing(name):

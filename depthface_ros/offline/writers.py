@@ -16,8 +16,8 @@ from depthface_ros.config.config import Config
 from depthface_ros.errors import DepthfaceError
 from depthface_ros.face import Face, Result
 from depthface_ros.names import IMAGE, NODE_NAME
-from depthface_ros.outputs.drawing import annotated
 from depthface_ros.outputs.messages import TOPIC_TYPES, ResultMessages
+from depthface_ros.outputs.pictures import draw
 from depthface_ros.recordings.frames import Origin
 from depthface_ros.rgbd.frame import Frame
 from depthface_ros.streams import store
@@ -106,7 +106,7 @@ class BagWriter(Writer):
             if name in TOPIC_TYPES:
                 message = self._messages.builders[name](result, origin.header)
             else:
-                message = store.image(origin.header, annotated(frame, result), 'bgr8')
+                message = store.image(origin.header, draw(frame, result, origin.number), 'bgr8')
             self._bag.write(connection, result.stamp_ns, store.serialize(message))
 
     def close(self) -> None:
@@ -124,7 +124,7 @@ class VideoWriter(Writer):
         self._size = 0, 0
 
     def write(self, frame: Frame, origin: Origin, result: Result) -> None:
-        image = annotated(frame, result)
+        image = draw(frame, result, origin.number)
         size = image.shape[1], image.shape[0]
         if not self._video.isOpened():
             self._size = size

@@ -1,46 +1,61 @@
-"""How results look: the colours and labels of the debug image, the video and the markers."""
+"""Labelled boxes on a picture."""
+
+from typing import NamedTuple
 
 import cv2
 
 from depthface_ros.arrays import Array
 from depthface_ros.boxes import Box
-from depthface_ros.face import Face, Rejection, Result
-from depthface_ros.rgbd.frame import Frame
+from depthface_ros.face import Result
+from depthface_ros.outputs.labels import (
+    REJECTED_BGR,
+    Color,
+    face_color,
+    face_label,
+    place_labels,
+    rejection_label,
+)
 
-CHECKED_BGR, UNCHECKED_BGR, REJECTED_BGR = (80, 200, 60), (0, 190, 255), (60, 60, 230)
-FONT = cv2.FONT_HERSHEY_SIMPLEX
-
-
-def face_color(face: Face) -> tuple[int, int, int]:
-    return CHECKED_BGR if face.checked else UNCHECKED_BGR
-
-
-def face_label(face: Face) -> str:
-    distance = f' {face.position[2]:.1f} m' if face.position else ''
-    return f'#{face.id}{distance}{"" if face.checked else " unchecked"}'
+FONT, FONT_SCALE = cv2.FONT_HERSHEY_SIMPLEX, 0.45
 
 
-def rejection_label(rejection: Rejection) -> str:
-    value = '' if rejection.value is None else f' {rejection.value:.2f}'
-    return rejection.filter + value
+class Mark(NamedTuple):
+    box: Box
+    label: list[str]
+    color: Color
+    is_faint: bool = False
 
 
-def annotated(frame: Frame, result: Result) -> Array:
-    image = frame.bgr()
-    image = image.copy() if image.base is not None or image is frame.color else image
-    for rejection in result.rejected:
-        _draw(image, rejection.box, rejection_label(rejection), REJECTED_BGR)
-    for face in result.faces:
-        _draw(image, face.box, face_label(face), face_color(face))
-    return image
+def marks_of(result: Result) -> list[Mark]:
+    return [*(Mark(face.box, face_label(face), face_color(face)) for face in result.faces),
+            *(Mark(each.box, rejection_label(each), REJECTED_BGR) for each in result.rejected)]
 
 
-def _draw(image: Array, box: Box, label: str, color: tuple[int, int, int]) -> None:
-    zoom = max(len(image) / 480, 1)
-    x0, y0, x1, y1 = map(round, box)
-    cv2.rectangle(image, (x0, y0), (x1, y1), color, round(2 * zoom))
-    (width, height), below = cv2.getTextSize(label, FONT, 0.5 * zoom, round(zoom))
-    x = max(min(x0, image.shape[1] - width), 0)
-    y = y0 - below if y0 > height + 2 * below else y1 + height + below
-    cv2.rectangle(image, (x - 1, y - height - below), (x + width, y + below), color, cv2.FILLED)
-    cv2.putText(image, label, (x, y), FONT, 0.5 * zoom, (0, 0, 0), round(zoom), cv2.LINE_AA)
+def draw_marks(image: Array, marks: list[Mark], scale: float = 1.0) -> None:
+    """`scale` is the image's pixels for each of the frame's."""
+    zoom = max(min(image.shape[:2]) / 480, 1)
+    pad, line_px = round(3 * zoom), round(16 * zoom)
+    boxes = [Box(*(round(scale * value) for value in mark.box)) for mark in marks]
+    sizes = [(max(text_width(line, zoom) for line in mark.label) + 2 * pad,
+              len(mark.label) * line_px + pad) for mark in marks]
+    places = place_labels(boxes, sizes, Box(0, 0, image.shape[1], image.shape[0]))
+    for mark, box, place in zip(marks, boxes, places, strict=True):
+        x0, y0, x1, y1 = map(round, box)
+        cv2.rectangle(image, (x0, y0), (x1, y1), mark.color, round(zoom * (2 - mark.is_faint)))
+        x, y = map(round, place.center)
+        cv2.line(image, (x, y), (min(max(x, x0), x1), min(max(y, y0), y1)), mark.color, round(zoom))
+    for mark, place in zip(marks, places, strict=True):
+        x0, y0, x1, y1 = map(round, place)
+        fill, ink = ((40, 40, 40), mark.color) if mark.is_faint else (mark.color, (0, 0, 0))
+        cv2.rectangle(image, (x0, y0), (x1 - 1, y1 - 1), fill, cv2.FILLED)
+        for row, line in enumerate(mark.label, 1):
+            draw_text(image, line, (x0 + pad, y0 + row * line_px - pad), ink, zoom)
+
+
+def text_width(text: str, zoom: float = 1.0) -> int:
+    return int(cv2.getTextSize(text, FONT, FONT_SCALE * zoom, round(zoom))[0][0])
+
+
+def draw_text(image: Array, text: str, at: tuple[int, int], color: Color,
+              zoom: float = 1.0) -> None:
+    cv2.putText(image, text, at, FONT, FONT_SCALE * zoom, color, round(zoom), cv2.LINE_AA)

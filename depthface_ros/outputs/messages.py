@@ -10,7 +10,7 @@ from depthface_ros.boxes import Box
 from depthface_ros.config.config import Config
 from depthface_ros.face import Face, Quaternion, Result, Vector
 from depthface_ros.names import frame_name
-from depthface_ros.outputs.drawing import REJECTED_BGR, face_color, face_label, rejection_label
+from depthface_ros.outputs.markers import shapes_of, view_pose
 from depthface_ros.rgbd import poses
 
 TOPIC_TYPES = {
@@ -22,7 +22,7 @@ TOPIC_TYPES = {
 NOWHERE = math.nan, math.nan, math.nan
 UNTURNED = 0.0, 0.0, 0.0, 1.0
 ORIENTATION_VARIANCE, UNKNOWN_VARIANCE = 0.25**2, 1e6
-ARROW, CUBE, SPHERE, TEXT, DELETE_ALL = 0, 1, 2, 9, 3
+DELETE_ALL = 3
 
 
 class ResultMessages:
@@ -61,39 +61,37 @@ class ResultMessages:
         return self._new(TOPIC_TYPES['detections_3d'], header=header, detections=detections)
 
     def markers(self, result: Result, header: Any) -> Any:
-        header, pose = self._in_target(self._framed(header), result)
+        header, pose = self.in_view(header, result)
         markers = [self._new('visualization_msgs/msg/Marker', header=header, action=DELETE_ALL,
                              pose=self._pose((0.0, 0.0, 0.0)))]
-
-        def add(group: str, shape: int, at: Vector, size: Vector, bgr: tuple[int, int, int],
-                turned: Quaternion | None = None, text: str = '') -> None:
+        for shape in shapes_of(result):
+            marker = self._new('visualization_msgs/msg/Marker', header=header, ns=shape.group,
+                               id=len(markers), type=int(shape.kind), text=shape.text)
+            at, turned = shape.position, shape.orientation
             if pose is not None:
                 at = poses.moved_point(pose, at)
                 turned = poses.turned_orientation(pose, turned or UNTURNED)
-            blue, green, red = (value / 255 for value in bgr)
-            markers.append(self._new(
-                'visualization_msgs/msg/Marker', header=header, ns=group, id=len(markers),
-                type=shape, pose=self._pose(at, turned), scale=self._xyz('Vector3', size),
-                color=self._new('std_msgs/msg/ColorRGBA', r=red, g=green, b=blue, a=0.8),
-                # So that none outlives a stream that stops.
-                lifetime=self._new('builtin_interfaces/msg/Duration', sec=1), text=text))
-
-        def label(group: str, at: Vector, bgr: tuple[int, int, int], text: str) -> None:
-            add(group, TEXT, (at[0], at[1] - 0.2, at[2]), (0.0, 0.0, 0.08), bgr, text=text)
-
-        for face in result.faces:
-            if face.position and face.extent:
-                color, (width, height, _) = face_color(face), face.extent
-                add('faces', SPHERE, face.position, (width, height, width), color)
-                label('faces', face.position, color, face_label(face))
-                if face.orientation:
-                    add('faces', ARROW, face.position, (0.25, 0.015, 0.015), color,
-                        face.orientation)
-        for rejection in result.rejected:
-            if rejection.position:
-                add('rejected', CUBE, rejection.position, (0.15, 0.2, 0.02), REJECTED_BGR)
-                label('rejected', rejection.position, REJECTED_BGR, rejection_label(rejection))
+            _fill(marker.pose.position, marker.pose.orientation, at, turned)
+            scale, color = marker.scale, marker.color
+            scale.x, scale.y, scale.z = shape.size
+            color.b, color.g, color.r = (value / 255 for value in shape.color)
+            # So that none outlives a stream that stops.
+            color.a, marker.lifetime.sec = shape.alpha, 1
+            markers.append(marker)
         return self._new(TOPIC_TYPES['markers'], markers=markers)
+
+    def in_view(self, header: Any, result: Result) -> tuple[Any, Array | None]:
+        """The header of the markers and the cloud, and the optical frame's pose in its frame."""
+        return self._in_target(self._framed(header), result)
+
+    def view_frame(self, name: str, result: Result, header: Any) -> Any:
+        """A child of the camera's frame, so that it never competes with a driver's tree."""
+        pose, in_image = view_pose(result), _in_image_frame(result)
+        stamped = self._new('geometry_msgs/msg/TransformStamped', header=self._framed(header),
+                            child_frame_id=name)
+        _fill(stamped.transform.translation, stamped.transform.rotation, (0.0, 0.0, 0.0),
+              poses.quaternion_of(pose if in_image is None else in_image @ pose))
+        return self._new('tf2_msgs/msg/TFMessage', transforms=[stamped])
 
     def transforms(self, frames: dict[str, Face], result: Result, header: Any) -> Any:
         """`frames` has a face for each child frame."""

@@ -31,6 +31,8 @@ class ChainResult(NamedTuple):
     value: float | None = None
     #: What each filter that was asked measured.
     values: Mapping[str, float | None] = MappingProxyType({})
+    #: For a rejection, the limit that the value broke.
+    limit: float | None = None
 
 
 @dataclass
@@ -49,7 +51,8 @@ def run_chain(filters: Mapping[str, Filter[object]], candidate: Candidate,
         verdict = ask(name, plugin, candidate, log)
         values[name] = verdict.value
         if rejects(plugin, verdict, candidate):
-            return ChainResult(FaceState.REJECTED, name, verdict.value, values)
+            return ChainResult(FaceState.REJECTED, name, verdict.value, values,
+                               _limit(name, plugin, verdict.value, candidate, log))
         if verdict.answer is Answer.REJECT:
             state = FaceState.STALE_DEPTH
         elif plugin.vouches and verdict.answer is Answer.KEEP and state is FaceState.UNCHECKED:
@@ -69,6 +72,16 @@ def ask(name: str, plugin: Filter[object], candidate: Candidate, log: PluginLog)
         return ABSTAIN
     finally:
         log.seconds[name] += time.perf_counter() - started
+
+
+def _limit(name: str, plugin: Filter[object], value: float | None, candidate: Candidate,
+           log: PluginLog) -> float | None:
+    try:
+        limit = None if value is None else plugin.limit_for(value, candidate.detection.score)
+        return float(limit) if limit is not None and math.isfinite(limit) else None
+    except Exception as error:
+        log.errors[name] = repr(error)
+        return None
 
 
 def rejects(plugin: Filter[object], verdict: Verdict, candidate: Candidate) -> bool:

@@ -15,6 +15,7 @@ from depthface_ros.errors import ConfigError, ModelError
 from depthface_ros.face import NOISE_RANGE_M, Detection, Face, Rejection, Result
 from depthface_ros.filters.base import Filter
 from depthface_ros.pipeline.chain import FaceState, PluginLog
+from depthface_ros.pipeline.explanation import explanation_of, recorded
 from depthface_ros.pipeline.judge import Judge
 from depthface_ros.pipeline.person import Person
 from depthface_ros.pipeline.search.full import FullSearch
@@ -53,6 +54,9 @@ class Pipeline:
             Segmenter, 'segmenters', chosen.segmenter, replacing)
         self.filters: dict[str, Filter[object]] = {
             name: self._plugin(Filter, 'filters', name, replacing) for name in chosen.filters}
+        is_same_mount = replacing and replacing.config.input.rotation == self.config.input.rotation
+        self._roll: CameraRoll = (replacing._roll if replacing and is_same_mount
+                                  else CameraRoll(self.config.input.rotation))
         self._search = self._new_search(replacing)
         is_same_sensor = replacing and replacing._sensor() == self._sensor()
         self._noise_meter: NoiseMeter = (replacing._noise_meter if replacing and is_same_sensor
@@ -68,8 +72,7 @@ class Pipeline:
             replacing._must_forget_verdicts or replacing._judged_by() != self._judged_by())
 
     def _new_search(self, replacing: 'Pipeline | None') -> FullSearch | GuidedSearch:
-        config, detector = self.config, self.detector
-        roll = CameraRoll(config.input.rotation)
+        config, detector, roll = self.config, self.detector, self._roll
         if config.pipeline.search == 'full' or detector.settings.wants_whole_frames:
             return FullSearch(detector, roll)
         proposer = detector
@@ -100,7 +103,8 @@ class Pipeline:
         self._plugins[name] = plugin
         return plugin
 
-    def process(self, frame: Frame) -> Result:
+    def process(self, frame: Frame, *, will_draw: bool = True) -> Result:
+        """With `will_draw` false, no explanation is made, whatever the `explain` parameter says."""
         tracker, people = self._tracker, self._people
         if self.config.input.depth_unit_m and not frame.depth_unit_m:
             frame = replace(frame, depth_unit_m=self.config.input.depth_unit_m)
@@ -112,12 +116,14 @@ class Pipeline:
             person.history = VerdictHistory()
         self._must_forget_verdicts = False
 
-        detections = self._search.find(frame, tracker.expected(), elapsed_s, tracker.camera.pose)
+        with recorded(will_draw and self.config.pipeline.explain) as readings:
+            detections = self._search.find(frame, tracker.expected(), elapsed_s,
+                                           tracker.camera.pose)
         if self._unit_check_changes(as_given, detections):
             tracker.tracks, frame = [], self._usable(as_given)
         noise = self._noise_meter.update(frame)
-        measurements = [Measurement(candidate, candidate.range_m)
-                        for candidate in self.candidates(frame, detections)]
+        candidates = self.candidates(frame, detections)
+        measurements = [Measurement(candidate, candidate.range_m) for candidate in candidates]
         tracks = tracker.associate(measurements, lambda track: people[track].history.is_picture,
                                    after_cut=self._search.saw_cut)
 
@@ -129,7 +135,9 @@ class Pipeline:
                       dict(log.seconds), log.errors, frame.target_pose,
                       None if frame.depth is None else noise.sigma(NOISE_RANGE_M),
                       '' if as_given.depth is None else self._unit_check.problem,
-                      frame.is_x_forward)
+                      frame.is_x_forward, self._roll.of(frame),
+                      None if readings is None else explanation_of(readings, candidates,
+                                                                   self.detector))
 
     def _usable(self, frame: Frame) -> Frame:
         return replace(frame, depth=None) if self._unit_check.problem else frame
@@ -168,7 +176,7 @@ class Pipeline:
         if result.state is FaceState.REJECTED or not (
                 is_checked or self.config.pipeline.publish_unchecked):
             return Rejection(candidate.box, candidate.detection.score, result.filter or 'unchecked',
-                             result.value, candidate.position)
+                             result.value, candidate.position, result.limit)
         if track.uses_depth and measurement.range_m and result.state is not FaceState.STALE_DEPTH:
             try:
                 person.measure_shape(candidate, measurement.range_m, is_video)

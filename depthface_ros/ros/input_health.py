@@ -1,6 +1,7 @@
 """Why an input is silent or unused, in words that say what to change."""
 
 import difflib
+import math
 import time
 
 from rclpy.node import Node
@@ -31,11 +32,26 @@ def input_problems(node: Node, inputs: Inputs, started_s: float) -> dict[str, st
     return problems
 
 
+def has_ended(node: Node, inputs: Inputs) -> bool:
+    """Whether the images have stopped, other than in a replay that is paused."""
+    is_silent = time.monotonic() - inputs.heard_s.get('color', math.inf) > SILENT_S
+    return is_silent and not (_is_replay(node) and inputs.by_role['color'].has_publisher)
+
+
+def _is_replay(node: Node) -> bool:
+    return bool(node.get_parameter('use_sim_time').value)
+
+
 def _missing(node: Node, inputs: Inputs, role: str) -> str:
     subscription = inputs.by_role[role]
     topic, consequence = subscription.topic, _CONSEQUENCE[role]
     if role == 'color_info' and subscription.messages:
         return f'{topic} holds only zeros{consequence}. Calibrate the camera'
+    if subscription.messages and not subscription.has_publisher:
+        return f'{topic} has stopped{consequence}: the replay has ended, or the driver has quit'
+    color_s = inputs.heard_s.get('color', math.inf)
+    if subscription.messages and _is_replay(node) and time.monotonic() - color_s > SILENT_S:
+        return f'{topic} has stopped{consequence}: the replay or the simulation may be paused'
     if subscription.has_publisher:
         return (f'nothing arrives on {topic}{consequence}, though it has a publisher. If that is '
                 'best effort and running, start it with fastdds_large_images.xml')

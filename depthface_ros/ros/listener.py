@@ -33,7 +33,8 @@ def replay_through_node(recording: Path, detector: str) -> dict[str, list[Any]]:
         for name, kind in TYPES.items():
             listener.create_subscription(message_class(kind), f'/{NODE_NAME}/{name}',
                                          heard[name].append, 100)
-        node = start('depthface_ros.ros.main', '--ros-args', '-p', f'detector:={detector}')
+        node = start('depthface_ros.ros.main', '--ros-args', '-p', f'detector:={detector}',
+                     '-p', 'explain:=true')
         player = None
         deadline_s = time.monotonic() + 2 * TIMEOUT_S
         while time.monotonic() < deadline_s and node.poll() is None:

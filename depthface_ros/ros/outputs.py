@@ -1,28 +1,23 @@
 """The node's publishers. Nothing is built for a topic that nobody reads."""
 
 import copy
-import time
 from functools import partial
 from typing import Any
 
-from cv_bridge import CvBridge
 from rclpy.node import Node
-from sensor_msgs.msg import Image
 from tf2_msgs.msg import TFMessage
 
 from depthface_ros.config.config import Config
 from depthface_ros.face import Face, Result
 from depthface_ros.outputs import human_messages
-from depthface_ros.outputs.drawing import annotated
 from depthface_ros.outputs.messages import TOPIC_TYPES, ResultMessages
 from depthface_ros.rgbd.frame import Frame
 from depthface_ros.ros.context import message_class, new_message
 from depthface_ros.ros.humans import Humans, require_hri_msgs
 from depthface_ros.ros.qos import QosOverrides
+from depthface_ros.ros.view import View
 
 QUEUE = 20
-# Large debug images are skipped rather than take more of the time, which would cost results.
-IMAGE_TIME_SHARE = 0.25
 
 
 class Outputs:
@@ -30,17 +25,16 @@ class Outputs:
         require_hri_msgs(config)
         self._node, self._overrides = node, overrides
         self._humans = Humans(node, overrides) if config.node.publish_humans else None
-        self._bridge = CvBridge()
         advertise = partial(overrides.create_publisher, node)
         self._publishers = {name: advertise(message_class(kind), f'~/{name}', QUEUE)
-                            for name, kind in TOPIC_TYPES.items()}
-        self._debug_image = advertise(Image, '~/debug_image', 1)
-        self._next_image_s = 0.0
+                            for name, kind in TOPIC_TYPES.items() if name != 'markers'}
         self._tf = advertise(TFMessage, '/tf', QUEUE)
         # Each camera counts its faces from 1, so their frames need its namespace.
         self._tf_prefix = f'{node.get_namespace()}/'.lstrip('/')
+        self.view = View(node, overrides, QUEUE, self._tf_prefix)
 
-    def publish(self, frame: Frame, header: Any, result: Result, config: Config) -> None:
+    def publish(self, frame: Frame, header: Any, result: Result, config: Config,
+                with_picture: bool) -> None:
         messages = ResultMessages(new_message, config)
         for name, publisher in self._publishers.items():
             if publisher.get_subscription_count():
@@ -51,12 +45,7 @@ class Outputs:
             self._humans.publish(frame, header, result)
         if self._tf.get_subscription_count() and (frames := self._frames(frame, result, config)):
             self._tf.publish(messages.transforms(frames, result, self._stamped(header)))
-        started_s = time.monotonic()
-        if self._debug_image.get_subscription_count() and started_s >= self._next_image_s:
-            image = self._bridge.cv2_to_imgmsg(annotated(frame, result), 'bgr8')
-            image.header = header
-            self._debug_image.publish(image)
-            self._next_image_s = started_s + (time.monotonic() - started_s) / IMAGE_TIME_SHARE
+        self.view.publish(frame, header, result, messages, with_picture)
 
     def tick(self) -> None:
         if humans := self._humans:
@@ -64,12 +53,14 @@ class Outputs:
 
     def pause(self) -> None:
         """No more frames come for now."""
+        self.view.wipe()
         if self._humans:
             self._humans.clear(after_s=0)
 
     def close(self) -> None:
         self._switch_humans(False)
-        for publisher in (*self._publishers.values(), self._debug_image, self._tf):
+        self.view.close()
+        for publisher in (*self._publishers.values(), self._tf):
             self._node.destroy_publisher(publisher)
 
     def _switch_humans(self, is_on: bool) -> None:

@@ -10,7 +10,7 @@ from rclpy.node import Node
 from depthface_ros.errors import FrameError
 from depthface_ros.pipeline.pipeline import Pipeline
 from depthface_ros.ros.diagnostics import Diagnostics
-from depthface_ros.ros.input_health import input_problems
+from depthface_ros.ros.input_health import has_ended, input_problems
 from depthface_ros.ros.inputs import Inputs
 from depthface_ros.ros.outputs import Outputs
 from depthface_ros.ros.qos import QosOverrides
@@ -59,9 +59,12 @@ class Session:
         if time.monotonic() - self._reported_s >= REPORT_S:
             self._reported_s = time.monotonic()
             self._outputs.tick()
+            if has_ended(self._node, inputs):
+                self._outputs.view.wipe()
             counts = Counter({role: each.messages for role, each in inputs.by_role.items()})
             self._diagnostics.publish(input_problems(self._node, inputs, self._started_s), counts,
                                       self._worker.dropped, config.pipeline.filters)
+        self._outputs.view.release()
         inputs.tick(config)
 
     def _on_error(self, error: Exception) -> None:
@@ -79,10 +82,12 @@ class Session:
                 diagnostics.say_once(remark)
             if calibration.placement.problems:
                 diagnostics.fault('tf', '; '.join(calibration.placement.problems))
-            result = pipeline.process(frame)
+            with_picture = self._outputs.view.is_picture_due()
+            result = pipeline.process(frame, will_draw=with_picture)
             if result.depth_problem:
                 diagnostics.fault('depth unit', result.depth_problem)
-            self._outputs.publish(frame, pair.color.message.header, result, pipeline.config)
+            self._outputs.publish(frame, pair.color.message.header, result, pipeline.config,
+                                  with_picture)
             diagnostics.record(frame, result, (time.monotonic_ns() - pair.color.arrival_ns) / 1e9)
         except FrameError as error:
             diagnostics.malformed('bad color', f'dropped a colour image: {error}')

@@ -15,7 +15,8 @@ HASHES = {
 
 @pytest.fixture(scope='module')
 def node(weights):
-    with LiveNode(*parameters({'node.publish_tf': 'true'}), outputs=TYPES) as started:
+    with LiveNode(*parameters({'node.publish_tf': 'true'}),
+                  outputs=TYPES.keys() - {'cloud'}) as started:
         yield started.ready()
 
 

@@ -31,6 +31,11 @@ class FilterEffect:
     false_removed: int = 0
     faces_lost: int = 0
     seconds: float = 0.0
+    #: What it measured on the detections that are faces, and on the false ones.
+    on_faces: list[float] = field(default_factory=list)
+    on_false: list[float] = field(default_factory=list)
+    #: By the name of the parameter that sets each.
+    limits: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass

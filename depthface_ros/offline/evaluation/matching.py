@@ -16,22 +16,27 @@ EYES_IN_BOX = (0.3, 0.4), (0.7, 0.4)
 
 
 class Matches(NamedTuple):
-    found: int
+    true: list[Detection]
     false: list[Detection]
     missed: list[LabelledFace]
+
+    @property
+    def found(self) -> int:
+        return len(self.true)
 
 
 def match(detections: Sequence[Detection], labels: ImageLabels) -> Matches:
     """Best score first, each takes the face that it fits best; a second on one face is false."""
-    missed, false = list(labels.faces), []
+    missed, true, false = list(labels.faces), [], []
     for detection in sorted(detections, key=lambda d: -d.score):
         fits = [_fit(detection, face) for face in missed]
         if fits and max(fits) >= 1:
             del missed[fits.index(max(fits))]
+            true.append(detection)
         elif is_on_picture(detection, labels) or all(
                 detection.box.overlap(head) < ON_IGNORED_OVERLAP for head in labels.ignored):
             false.append(detection)
-    return Matches(len(labels.faces) - len(missed), false, missed)
+    return Matches(true, false, missed)
 
 
 def is_on_picture(detection: Detection, labels: ImageLabels) -> bool:

@@ -1,15 +1,13 @@
 """An evaluation as text and as one self-contained page."""
 
-import base64
-import io
 from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
-from matplotlib.figure import Figure
 
 from depthface_ros.offline.evaluation.figures import Figures, Score
 from depthface_ros.offline.evaluation.gallery import Gallery
+from depthface_ros.offline.evaluation.plots import histograms, rate_plot
 
 
 class Table(NamedTuple):
@@ -53,24 +51,4 @@ def html_report(figures: Figures, gallery: Gallery) -> str:
     source = Path(__file__).with_name('report.html').read_text('utf-8')
     template = jinja2.Environment(autoescape=True).from_string(source)
     return template.render(figures=figures, tables=tables(figures), gallery=gallery,
-                           plot=_plot(figures))
-
-
-def _plot(figures: Figures) -> str:
-    figure = Figure(figsize=(8, 4.5), layout='tight')
-    axes = figure.subplots()
-    rows = list(figures.sweep.values())
-    for name in rows[0]:
-        axes.plot([row[name].false for row in rows], [row[name].detection_rate for row in rows],
-                  marker='o', markersize=4, label=name)
-    axes.plot(figures.pipeline.false, figures.pipeline.detection_rate, 'k*', markersize=14,
-              label='Configured pipeline')
-    axes.set_xscale('symlog', linthresh=10)
-    axes.set_xlim(left=-0.5)
-    axes.xaxis.set_major_formatter('{x:g}')
-    axes.set(xlabel='False faces', ylabel='Detection rate (%)')
-    axes.grid(alpha=0.3)
-    axes.legend(loc='lower right')
-    picture = io.BytesIO()
-    figure.savefig(picture, format='png', dpi=110)
-    return base64.b64encode(picture.getvalue()).decode()
+                           plot=rate_plot(figures), histograms=histograms(figures))

@@ -28,9 +28,11 @@ def evaluate(paths: list[Path], config: Config, camera: CameraSource | None = No
         raise RecordingError(f'the labels of {", ".join(map(str, paths))} hold no faces, '
                              'so there is no detection rate to measure')
     figures = Figures(dict(config), faces_with_eyes=sum(bool(face.eyes) for face in faces))
-    gallery, sweep = Gallery(), Sweep(Pipeline(config), figures)
+    configured = Pipeline(config)
+    gallery, sweep = Gallery(configured.filters), Sweep(configured, figures)
     for path, (folder, labels) in sets.items():
-        pipeline, score = Pipeline(config), figures.sets.setdefault(str(path), Score())
+        pipeline = Pipeline(config.updated({'explain': True}))
+        score = figures.sets.setdefault(str(path), Score())
         reader = FrameReader(folder, Selection(), config.input)
         frames = tqdm(reader, path.name, len(folder.color_files), leave=False, disable=None)
         errors: dict[str, str] = {}

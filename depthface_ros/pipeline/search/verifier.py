@@ -66,7 +66,7 @@ def _look(detector: Detector[DetectorSettings], frame: Frame, proposals: list[De
     side = 8 * round(face_px * context / 8)
     views = [View(each.box.center, min(face_px / each.box.longer_side, MAX_ENLARGEMENT),
                   (side, side), each.roll) for each in proposals]
-    answers = detect_in(detector, frame, views, detector.hint_score)
+    answers = detect_in(detector, frame, views, detector.hint_score, is_scan=False)
     return [max((each for each in found if each.box.iou(proposal.box) > SAME_FACE_IOU / 3
                  and each.box.clipped(frame.bounds).area), default=None,
                 key=lambda each: each.score * each.box.iou(proposal.box))

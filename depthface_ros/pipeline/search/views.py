@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from contextvars import ContextVar
 from typing import NamedTuple
 
 import numpy as np
@@ -46,8 +47,24 @@ class View(NamedTuple):
                          tuple(map(tuple, landmarks)), self.roll)
 
 
+class Reading(NamedTuple):
+    detector: Detector[DetectorSettings]
+    view: View
+    is_scan: bool
+    answers: list[Detection]
+
+
+#: While this holds a list, every view that is read is added to it.
+READINGS: ContextVar[list[Reading] | None] = ContextVar('readings', default=None)
+
+
+def _record(reading: Reading) -> None:
+    if (readings := READINGS.get()) is not None:
+        readings.append(reading)
+
+
 def detect_in(detector: Detector[DetectorSettings], frame: Frame, views: list[View],
-              threshold: float) -> list[list[Detection]]:
+              threshold: float, is_scan: bool = True) -> list[list[Detection]]:
     """What the detector finds in each view, in the frame's pixels. Equal sizes share a call."""
     by_size = defaultdict(list)
     for index, view in enumerate(views):
@@ -57,10 +74,14 @@ def detect_in(detector: Detector[DetectorSettings], frame: Frame, views: list[Vi
         answers = detector.detect_each([views[index].image(frame) for index in indices], threshold)
         for index, detections in zip(indices, answers, strict=True):
             found[index] = list(map(views[index].to_frame, detections))
+            _record(Reading(detector, views[index], is_scan, found[index]))
     return found
 
 
 def read_whole(detector: Detector[DetectorSettings], frame: Frame, roll: float,
                threshold: float) -> list[Detection]:
+    lowest = threshold if READINGS.get() is None else min(threshold, detector.hint_score)
     view = View.covering(frame.bounds, 1, roll)
-    return list(map(view.to_frame, detector.detect(view.image(frame), threshold)))
+    found = list(map(view.to_frame, detector.detect(view.image(frame), lowest)))
+    _record(Reading(detector, view, True, found))
+    return [each for each in found if each.score >= threshold]

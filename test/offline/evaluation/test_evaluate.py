@@ -35,8 +35,13 @@ def test_the_tables_and_a_self_contained_report(own_recording, tmp_path, evaluat
     page = (tmp_path / 'e.html').read_text()
     assert '<script' not in page
     assert '&lt;script&gt;alert(1)&amp;/0003.png' in page
-    assert page.count('src="') == page.count('src="data:') == 19
-    assert 'surface 1.00' in page
+    assert page.count('src="') == page.count('src="data:') == 1 + 9 + 18
+    assert 'surface 1.00 &gt; 0.80' in page
+    assert all(f'<dt>{name}</dt>' in page for name in ('SIZE', 'SEC', 'STD', 'SEG', 'ELL'))
+    surface = figures['filters']['surface']
+    assert surface['limits'] == {'surface.max_share': 0.8}
+    assert (len(surface['on_faces']), len(surface['on_false'])) == (9, 18)
+    assert max(surface['on_faces']) < 0.8 < min(surface['on_false'])
 
 
 def test_eye_keypoints_decide_where_there_are_any(own_recording, evaluate):
