@@ -1,6 +1,6 @@
 """Propose, then verify.
 
-Tracks, the last frame's near misses and a scan propose faces. The detector verifies each on a crop.
+Tracks and a scan propose faces. The detector verifies each on a crop.
 """
 
 import math
@@ -26,7 +26,6 @@ class GuidedSearch:
         self._sure = verifier.detector.sure_score
         #: By the box that each face had on the last frame.
         self._patches: dict[Box, Patch] = {}
-        self._near_misses: list[Detection] = []
         self._entering: list[Detection] = []
         self._people_m, self._turn_scans = math.inf, 0
 
@@ -38,14 +37,14 @@ class GuidedSearch:
              camera_pose: Array) -> list[Detection]:
         """`expected` has each track's prediction by its last box. On stills, `elapsed_s` is 0."""
         if not elapsed_s:
-            self._near_misses, self._entering, expected = [], [], {}
+            self._entering, expected = [], {}
         roll, predictions = self._roll.of(frame), list(expected.values())
         carried, placed, rough = self._follow(frame, expected)
-        rough += distinct(self._near_misses + self._entering, predictions)
+        rough += distinct(self._entering, predictions)
         verify, centre = self._verifier.verify, self._verifier.centre
         found = [*carried, *verify(frame, placed, centre(frame, rough), roll, predictions)]
 
-        known = self._faces(found)
+        known = list(found)
         # A clear face that is gone, and not over the edge, may have jumped.
         lost = distinct([each for each in predictions if each.score >= self._sure
                          and not each.box.touches_edge_of(frame.bounds, 0)], known)
@@ -54,23 +53,17 @@ class GuidedSearch:
             weak = centre(frame, weak)
             found += verify(frame, strong, weak, roll)
             # A face that slides into view must not wait for the next scan.
-            self._entering = [each for each in distinct(strong + weak, self._faces(found))
+            self._entering = [each for each in distinct(strong + weak, found)
                               if each.box.touches_edge_of(frame.bounds, EDGE)]
         if (turn := self._roll.other_turn(frame, elapsed_s)) is not None:
             found += self._at_other_turn(frame, turn, known)
 
-        found = one_for_each_head(distinct(found), frame)
-        faces = self._faces(found)
-        self._near_misses = [each for each in found
-                             if self._threshold / 2 <= each.score < self._threshold]
+        faces = one_for_each_head(distinct(found), frame)
         if elapsed_s and not self.saw_cut:
             self._roll.learn(frame, [each for each in faces if each.score >= self._sure])
         self._patches = {face.box.clipped(frame.bounds): carried.get(face) or Patch(frame, face)
                          for face in faces if elapsed_s}
         return faces
-
-    def _faces(self, detections: list[Detection]) -> list[Detection]:
-        return [each for each in detections if each.score >= self._threshold]
 
     def _follow(self, frame: Frame, expected: dict[Box, Detection]
                 ) -> tuple[dict[Detection, Patch], list[Detection], list[Detection]]:

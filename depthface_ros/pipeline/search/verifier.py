@@ -31,18 +31,23 @@ class Verifier:
 
     def verify(self, frame: Frame, placed: list[Detection], centred: list[Detection],
                roll: float, known: Sequence[Detection] = ()) -> list[Detection]:
-        """The detector's own detections, near misses included, from crops that suit the pose.
+        """The detector's own detections, from crops that suit the pose.
 
         `roll` is the camera's, and `known` are the tracks, which have rolls of their own.
         """
         detector, threshold = self.detector, self.detector.settings.threshold
         faces = placed + distinct([each for each in centred
                                    if each.score >= self._proposer.settings.threshold / 2], placed)
-        if len(faces) * (detector.best_px * detector.context) ** 2 > frame.bounds.area:
+        if not faces:
+            return []
+        # A crowd shares a third of the frame's pixels, until the crops would be too small.
+        face_px = min(math.sqrt(frame.bounds.area / 3 / len(faces)) / detector.context,
+                      detector.best_px)
+        if face_px < detector.best_px / 2:
             return read_whole(detector, frame, roll, threshold)
         found, doubtful = [], []
-        for face, seen in zip(faces, _look(detector, frame, faces, detector.best_px,
-                                           detector.context), strict=True):
+        for face, seen in zip(faces, _look(detector, frame, faces, face_px, detector.context),
+                              strict=True):
             best = seen or face._replace(score=0)
             is_tilted = roll_between(roll_of(best), best.roll) > MAX_TILT
             found += [seen] if seen else []
@@ -54,6 +59,7 @@ class Verifier:
             face_px = min(max(own_px, 1.2 * detector.best_px), 2 * detector.best_px)
             found += filter(None, _look(detector, frame, [face], face_px, 1.4 * detector.context))
         # Each roll that is tried is another chance for clutter, so a new roll must convince.
+        found = [each for each in found if each.score >= threshold]
         return distinct([each for each in found if each.score >= detector.sure_score or any(
             roll_between(each.roll, usual) < MAX_TILT for usual in (
                 roll, *(face.roll for face in known if face.box.iou(each.box) > SAME_FACE_IOU)))])

@@ -93,10 +93,6 @@ def test_a_face_that_jumps_is_found_at_once(shown):
     assert counts([[FACE]] * shown + [[marker(100, 300)]])[-1] == 1
 
 
-def test_a_near_miss_is_looked_at_again_on_the_next_frame():
-    assert counts([[]] * 3 + [[marker(320, 200, score=0.4)], [FACE]])[-2:] == [0, 1]
-
-
 def test_a_face_that_slides_in_does_not_wait_for_the_next_scan():
     faint, entered = marker(5, 200, score=0.15), marker(15, 200)
     assert counts([[]] * 3 + [[faint], [entered]])[-2:] == [0, 1]
@@ -191,6 +187,13 @@ def test_a_small_proposal_is_not_enlarged_without_limit():
     detector = scoring(lambda score, tilt, side, _: sides.append(side) or score)
     assert counts([[marker(320, 200, 6)]], scripted_pipeline(detector), wall_m=7) == [1]
     assert max(sides) < 2.6 * 100 / 6
+
+
+def test_twenty_faces_share_a_third_of_the_frames_pixels():
+    detector = Markers()
+    crowd = [marker(x, y, 2) for x in range(60, 640, 120) for y in range(60, 480, 110)]
+    assert counts([crowd], scripted_pipeline(detector, Markers())) == [20]
+    assert sum(map(np.prod, detector.shapes)) == pytest.approx(640 * 480 / 3, rel=0.1)
 
 
 def test_a_crowd_costs_one_read_of_the_whole_frame():
