@@ -15,6 +15,7 @@ from depthface_ros.errors import DepthfaceError, RecordingError
 from depthface_ros.face import NOISE_RANGE_M, Result
 from depthface_ros.offline.coco_writer import CocoWriter
 from depthface_ros.offline.kinds import Kind
+from depthface_ros.offline.read_ahead import read_ahead
 from depthface_ros.offline.staging import publish, staged, writing
 from depthface_ros.offline.targets import Target
 from depthface_ros.offline.writers import BagWriter, InBackground, JsonlWriter, VideoWriter, Writer
@@ -111,10 +112,10 @@ def _process(job: Job, reader: FrameReader, summary: Summary, progress: bool) ->
             if job.to_stdout:
                 writers[STDOUT] = opened.enter_context(_opened(
                     STDOUT, partial(JsonlWriter, None, bool(job.config.pipeline.target_frame))))
+            frames = opened.enter_context(closing(read_ahead(reader.with_origins())))
             try:
-                for frame, origin in tqdm(reader.with_origins(), job.source.name,
-                                          reader.expected_frames, leave=False, unit='frame',
-                                          disable=not progress or None):
+                for frame, origin in tqdm(frames, job.source.name, reader.expected_frames,
+                                          leave=False, unit='frame', disable=not progress or None):
                     result = pipeline.process(frame, will_draw=will_draw)
                     summary.count(result)
                     for name, writer in writers.items():

@@ -67,7 +67,9 @@ def _mcap_entries(path: Path) -> Entries:
 
 
 def _sqlite_entries(path: Path) -> Entries:
-    with closing(sqlite3.connect(f'{path.resolve().as_uri()}?immutable=1', uri=True)) as database:
+    # One thread reads ahead, and another may close the file.
+    with closing(sqlite3.connect(f'{path.resolve().as_uri()}?immutable=1', uri=True,
+                                 check_same_thread=False)) as database:
         # Without this, SQLite refuses a file that is shorter than its header says.
         database.execute('PRAGMA writable_schema = ON')
         topics = {row[0]: row[1:] for row in database.execute('SELECT id, name, type FROM topics')}

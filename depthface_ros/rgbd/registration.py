@@ -1,6 +1,7 @@
 """Aligning one region of an unregistered depth image to the colour camera."""
 
 import itertools
+import math
 
 import numpy as np
 
@@ -19,29 +20,42 @@ def sample_aligned(depth: Array, unit_m: float, mount: Mount, color: Camera, box
                    shape: GridShape) -> Array:
     """Depth as the colour camera sees it, on a grid over `box`. The nearest surface wins."""
     rows, columns = shape
-    rays = color.rays(grid_pixels(box, shape))
+    # Each axis has its own array, because numpy is slow along a side of two.
+    ray_x, ray_y = _grid_rays(color, box, shape)
     # Points are binned on an ideal pinhole raster, where each cell then looks up its own ray.
-    pitch = np.array([box.width / columns / color.fx, box.height / rows / color.fy])
-    origin = rays.min(axis=0) - pitch / 2
-    end = rays.max(axis=0) + pitch / 2
-    pitch = np.maximum(pitch, (end - origin) / MAX_SAMPLES_PER_AXIS)
-    size = np.ceil((end - origin) / pitch).astype(int)
+    pitch_x, pitch_y = box.width / columns / color.fx, box.height / rows / color.fy
+    view = Box(float(ray_x.min()) - pitch_x / 2, float(ray_y.min()) - pitch_y / 2,
+               float(ray_x.max()) + pitch_x / 2, float(ray_y.max()) + pitch_y / 2)
+    pitch_x = max(pitch_x, view.width / MAX_SAMPLES_PER_AXIS)
+    pitch_y = max(pitch_y, view.height / MAX_SAMPLES_PER_AXIS)
+    width, height = math.ceil(view.width / pitch_x), math.ceil(view.height / pitch_y)
 
-    points = _points_in_view(depth, unit_m, mount, Box(*origin, *end), pitch)
-    cells = np.floor((points[:, :2] / points[:, 2:] - origin) / pitch).astype(int)
-    x, y = cells.T
-    seen = (x >= 0) & (x < size[0]) & (y >= 0) & (y < size[1])
-    raster = np.full(size[0] * size[1], np.nan, np.float32)
-    z = points[seen, 2]
+    x, y, z = _points_in_view(depth, unit_m, mount, view, (pitch_x, pitch_y))
+    z[z <= 0] = np.nan
+    x, y = (x / z - view.x0) / pitch_x, (y / z - view.y0) / pitch_y
+    seen = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+    cells, z = y[seen].astype(int) * width + x[seen].astype(int), z[seen]
+    raster = np.full(width * height, np.nan, np.float32)
     far_to_near = np.argsort(-z)
-    raster[(y * size[0] + x)[seen][far_to_near]] = z[far_to_near]
+    raster[cells[far_to_near]] = z[far_to_near]
+    return np.asarray(raster[((ray_y - view.y0) / pitch_y).astype(int) * width
+                             + ((ray_x - view.x0) / pitch_x).astype(int)])
 
-    x, y = ((rays - origin) / pitch).astype(int).T
-    return np.asarray(raster[y * size[0] + x].reshape(shape))
+
+def _grid_rays(camera: Camera, box: Box, shape: GridShape) -> tuple[Array, Array]:
+    """x and y, which broadcast to the grid's shape."""
+    rows, columns = shape
+    if camera.distortion:
+        x, y = camera.rays(grid_pixels(box, shape)).T.reshape(2, rows, columns)
+        return x, y
+    (x0, y0), (x1, y1) = camera.ray(box.x0, box.y0), camera.ray(box.x1, box.y1)
+    return (x0 + np.arange(0.5, columns) * ((x1 - x0) / columns),
+            y0 + np.arange(0.5, rows)[:, None] * ((y1 - y0) / rows))
 
 
-def _points_in_view(depth: Array, unit_m: float, mount: Mount, view: Box, pitch: Array) -> Array:
-    """Points, in the colour frame, from the part of the depth image that can fall in `view`."""
+def _points_in_view(depth: Array, unit_m: float, mount: Mount, view: Box,
+                    pitch: tuple[float, float]) -> list[Array]:
+    """x, y and z in the colour frame, of the part of the depth image that can fall in `view`."""
     image = Box(0, 0, depth.shape[1], depth.shape[0])
     source = _source_box(mount, view, NEAREST_M).clipped(image)
     if source.area:
@@ -50,15 +64,14 @@ def _points_in_view(depth: Array, unit_m: float, mount: Mount, view: Box, pitch:
         nearest = float(np.fmin.reduce(preview, axis=None, initial=MAX_DEPTH_M))
         source = _source_box(mount, view, max(0.8 * nearest, NEAREST_M)).clipped(image)
     if not source.area:
-        return np.empty((0, 3))
-    step = pitch * (mount.camera.fx, mount.camera.fy) / OVERSAMPLING
-    counts = np.ceil(np.array([source.width, source.height]) / step)
-    columns, rows = np.minimum(counts, MAX_SAMPLES_PER_AXIS).astype(int).tolist()
-    z = sample_metres(depth, unit_m, source, (rows, columns)).reshape(-1, 1)
-    points = np.hstack([mount.camera.rays(grid_pixels(source, (rows, columns))) * z, z])
-    # einsum, because BLAS would wake its thread pool for this many points.
-    points = np.einsum('ij,nj->ni', mount.to_color[:3, :3], points) + mount.to_color[:3, 3]
-    return np.asarray(points[points[:, 2] > 0])
+        return [np.empty(0)] * 3
+    lens = mount.camera
+    columns, rows = (min(math.ceil(OVERSAMPLING * side / step), MAX_SAMPLES_PER_AXIS)
+                     for side, step in ((source.width, pitch[0] * lens.fx),
+                                        (source.height, pitch[1] * lens.fy)))
+    z = sample_metres(depth, unit_m, source, (rows, columns))
+    ray_x, ray_y = (each.astype(np.float32) for each in _grid_rays(lens, source, (rows, columns)))
+    return [(a * ray_x + (b * ray_y + c)) * z + d for a, b, c, d in mount.to_color[:3].tolist()]
 
 
 def _source_box(mount: Mount, view: Box, nearest_m: float) -> Box:
@@ -68,4 +81,4 @@ def _source_box(mount: Mount, view: Box, nearest_m: float) -> Box:
     points = (frustum - mount.to_color[:3, 3]) @ mount.to_color[:3, :3]
     points[:, 2] = np.maximum(points[:, 2], 0.01)
     pixels = mount.camera.project(points)
-    return Box(*pixels.min(axis=0), *pixels.max(axis=0)).padded(2)
+    return Box(*pixels.min(axis=0).tolist(), *pixels.max(axis=0).tolist()).padded(2)

@@ -32,7 +32,8 @@ def test_it_greets_a_person_once_and_no_picture(start_node, shared, tmp_path, na
             node.results_of(entries)
             wait_until(lambda: len(said) > greetings, 0.5)
         finally:
-            greeter.terminate()
+            # How a plain rclpy program ends is not under test, and it can hang on SIGTERM.
+            greeter.kill()
     assert len(said) == greetings
     if greetings:
         # The man is still, so he is in one place in base_link before and after the glance.

@@ -68,14 +68,15 @@ def render(parts: list[Part], sensor: Sensor = structured_light, *, seed: int = 
     hits = {name: tensor.numpy() for name, tensor in scene.cast_rays(rays).items()}
     depth = np.where(np.isfinite(hits['t_hit']), hits['t_hit'], np.float32(np.nan))
 
-    color = np.zeros((*shape, 3), np.uint8)
+    # A ray that hits nothing has the largest id, and is black.
+    ids = np.minimum(hits['geometry_ids'], len(parts))
+    palette = np.array([*(part.color or (0, 0, 0) for part in parts), (0, 0, 0)], np.float32)
     light = 0.75 + 0.25 * np.abs(hits['primitive_normals'][..., 2:])
+    color = (light * palette.take(ids, axis=0)).astype(np.uint8)
     for index, part in enumerate(parts):
-        seen = (hits['geometry_ids'] == index).nonzero()
         if part.color is None:
+            seen = (ids == index).nonzero()
             color[seen] = _printed(part, rays[seen][:, 3:] * depth[seen][:, None])
-        else:
-            color[seen] = light[seen] * part.color
     measured = np.nan_to_num(sensor(depth, np.random.default_rng(seed)))
     millimetres = np.rint(np.clip(measured, 0, 65) * 1000).astype(np.uint16)
     return Frame(cv2.GaussianBlur(color, (3, 3), 0.5), millimetres, camera, stamp_ns)

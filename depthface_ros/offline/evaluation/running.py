@@ -21,7 +21,7 @@ from depthface_ros.recordings.frames import FrameReader, Selection
 def evaluate(paths: list[Path], config: Config, camera: CameraSource | None = None,
              fps: float | None = None) -> tuple[Figures, Gallery]:
     # Every set is checked before the first is run.
-    sets = {path: _open(path, camera, fps) for path in paths}
+    sets = {path: open_set(path, camera, fps) for path in paths}
     faces = [face for _, labels in sets.values() for image in labels.values()
              for face in image.faces]
     if not faces:
@@ -57,8 +57,8 @@ def evaluate(paths: list[Path], config: Config, camera: CameraSource | None = No
     return figures, gallery
 
 
-def _open(path: Path, camera: CameraSource | None,
-          fps: float | None) -> tuple[Folder, dict[Path, ImageLabels]]:
+def open_set(path: Path, camera: CameraSource | None,
+             fps: float | None) -> tuple[Folder, dict[Path, ImageLabels]]:
     if not is_folder(path):
         raise RecordingError(f'{path} is no folder with rgb.txt, or with color/ and depth/')
     try:
