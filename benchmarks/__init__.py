@@ -1,4 +1,4 @@
-"""Measurements for the docs. They share the tests' helpers, and need ../shared."""
+"""Measurements for the docs. They share the tests' helpers."""
 
 import sys
 from pathlib import Path

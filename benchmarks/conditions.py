@@ -1,60 +1,85 @@
-"""Faces found + false at defaults under harder conditions: on the videos after their first second,
-and on the stills, where `input.rotation` gives quarter turns. Then what becomes of the pictures."""
+"""Faces found + false at defaults under harder conditions: on the videos after their first 30
+frames, and on the stills, where `input.rotation` gives quarter turns. Then the false faces that
+are checked."""
 
-from collections import Counter
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 import cv2
 import numpy as np
 
-from benchmarks.inputs import VIDEOS, scratch
 from benchmarks.measuring import heading, row
-from depthface_ros import Pipeline
+from benchmarks.sets import LabelledSet, score
+from depthface_ros import Frame, Pipeline
 from depthface_ros.arrays import Array
-from support import as_line, frames_of, labelled_sets, shared_tool
+from depthface_ros.demo.scene.rendering import stereo
+
+SETTLING_FRAMES = 30
+_RANDOM = np.random.default_rng(0)
 
 
-def _backlit(bgr: Array, _: object) -> Array:
+def _lit(light: Callable[[Array], Array]) -> Callable[[LabelledSet], LabelledSet]:
+    def change(frame: Frame) -> Frame:
+        bgr = light(frame.bgr().astype(np.float32))
+        # Sensor noise does not dim with the light.
+        bgr += _RANDOM.standard_normal(bgr.shape, np.float32)
+        return replace(frame, color=np.rint(bgr.clip(0, 255)).astype(np.uint8), encoding='bgr8')
+    return lambda each: each.with_frames(change)
+
+
+def _backlit(bgr: Array) -> Array:
     is_bright = cv2.blur(bgr, (61, 61)).mean(axis=2, keepdims=True) > 170
-    return np.asarray(np.where(is_bright, 255, 0.2 * bgr))
+    return np.asarray(np.where(is_bright, np.float32(255), bgr / 5))
 
 
-def _lamp(bgr: Array, _: object) -> Array:
-    dim = 0.1 * bgr
+def _lamp(bgr: Array) -> Array:
+    dim = bgr / 10
     dim[:40, :60] = 255
     return dim
 
 
-OURS: dict[str, dict[str, Any]] = {'backlit': {'colour': _backlit}, 'lamp': {'colour': _lamp},
-                                   'roll_135': {'roll': 135}, 'roll_330': {'roll': 330}}
+def _with_stereo_noise(frame: Frame) -> Frame:
+    metres = frame.metres(frame.bounds, (int(frame.bounds.y1), int(frame.bounds.x1)))
+    return replace(frame, depth=stereo(metres, _RANDOM), depth_unit_m=0)
 
 
-def main() -> None:
-    heading('Condition', 'Videos', 'Stills', 'Pictures published', 'Pictures checked')
-    for name, condition in (shared_tool('conditions').CONDITIONS | OURS).items():
-        _measure(name, condition)
+def _rolled(degrees: int, each: LabelledSet) -> LabelledSet:
+    bounds = each.frames[0].bounds
+    matrix = cv2.getRotationMatrix2D(bounds.center, degrees, 1)
+    width, height = np.rint(np.abs(matrix[:, :2]) @ bounds[2:]).astype(int).tolist()
+    matrix[:, 2] += np.subtract((width / 2, height / 2), bounds.center)
+    return each.warped(matrix, (width, height), cv2.BORDER_CONSTANT)
 
 
-def _measure(name: str, condition: dict[str, Any]) -> None:
-    score, roll = shared_tool('score').score, condition.get('roll', 0)
-    totals: dict[str, Counter[str]] = {key: Counter() for key in ('videos', 'stills', 'checked')}
-    for source in labelled_sets():
-        is_video = source.name in VIDEOS
-        if roll % 90 and not is_video:
-            continue
-        with scratch() as folder:
-            shared_tool('conditions').write_condition(source, folder, **condition)
-            pipeline = Pipeline({} if is_video else {'input.rotation': roll})
-            frames = frames_of(folder)
-            results = list(map(pipeline.process, frames))
-            assert all(frame.depth is not None for frame in frames), f'{name} is declined'
-            assert not any(result.depth_problem for result in results), f'{name} is declined'
-            lines = list(map(as_line, results))
-            totals['videos' if is_video else 'stills'] += score(folder, lines[30 * is_video:])
-            totals['checked'] += score(folder, [
-                line | {'faces': [face for face in line['faces'] if face['checked']]}
-                for line in lines])
-    pictures = [sum(count for key, count in totals[kind].items() if key.startswith('false:'))
-                for kind in ('stills', 'checked')]
-    found = [f'{totals[kind]["found"]} + {totals[kind]["false"]}' for kind in ('videos', 'stills')]
-    row(name, *(found[:1] + [''] * 3 if roll % 90 else [*found, *pictures]))
+CONDITIONS: dict[str, Callable[[LabelledSet], LabelledSet]] = {
+    'Plain': lambda each: each,
+    'Dim': _lit(lambda bgr: bgr / 10),
+    'Hazy': _lit(lambda bgr: bgr / 5 + 170),
+    'Backlit': _lit(_backlit),
+    'Dim, with a lamp in view': _lit(_lamp),
+    'Grey': _lit(lambda bgr: bgr.mean(axis=2, keepdims=True).repeat(3, axis=2)),
+    'Stereo noise': lambda each: each.with_frames(_with_stereo_noise),
+}
+
+
+def main(sets: list[LabelledSet]) -> None:
+    heading('Condition', 'Videos', 'Stills', 'False and checked')
+    for name, change in CONDITIONS.items():
+        _measure(name, sets, change, 0)
+    for degrees in (55, 90, 135, 180, 270):
+        _measure(f'Rolled {degrees}°', [each for each in sets if each.is_video or not degrees % 90],
+                 partial(_rolled, degrees), degrees)
+
+
+def _measure(name: str, sets: list[LabelledSet], change: Callable[[LabelledSet], LabelledSet],
+             degrees: int) -> None:
+    runs = []
+    for each in map(change, sets):
+        pipeline = Pipeline({} if each.is_video else {'input.rotation': degrees})
+        runs.append((each, [pipeline.process(frame).faces for frame in each.frames]))
+    videos, stills = ([run for run in runs if run[0].is_video == kind] for kind in (True, False))
+    checked = [(each, [[face for face in faces if face.checked] for faces in found])
+               for each, found in runs]
+    row(name, score(videos, SETTLING_FRAMES) if videos else '', score(stills) if stills else '',
+        score(checked).false)

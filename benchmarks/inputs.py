@@ -1,9 +1,8 @@
-"""Frames and bags to measure on: real ones in a driver's style, and rendered ones."""
+"""Rendered frames to measure on, and frames as bags."""
 
 import os
 import tempfile
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -11,15 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.sets import SIZES
 from depthface_ros import Camera, Frame
 from depthface_ros.demo.scene.meshes import person, placed, pose, room
 from depthface_ros.demo.scene.rendering import render
-from support import PERIOD_NS, SHARED, START_NS, frames_of, shared_tool
+from support import PERIOD_NS, START_NS, video_messages, write_bag
 
-STYLES = shared_tool('make_bag').STYLES
-#: The style that has each size.
-SIZES = {'VGA': 'xtion', '720p': 'azure', '1080p': 'kinect2_hd'}
-VIDEOS = 'bonn_walk_video', 'tum_desk_video'
+Entries = Iterator[tuple[str, int, Any]]
 
 
 @contextmanager
@@ -29,29 +26,20 @@ def scratch() -> Iterator[Path]:
 
 
 @contextmanager
-def bag(name: str, style: str, frames: int = 0) -> Iterator[Path]:
-    """A labelled set as a bag. With `frames`, it plays to and fro for that long."""
+def bag(frames: list[Frame], count: int,
+        change: Callable[[Entries], Entries] = lambda entries: entries) -> Iterator[Path]:
+    """It plays the frames to and fro, for `count` frames in all."""
     with scratch() as folder:
-        path = folder / ('input.bag' if style == 'ros1' else 'input')
-        shared_tool('make_bag').write_bag(SHARED / 'rgbd' / name, path, STYLES[style], frames)
+        path = write_bag(folder / 'input', change(video_messages(frames, count)))
         # Or a timed run would compete with the bag's own writing.
         os.sync()
         yield path
 
 
-def real_frames(name: str, style: str) -> list[Frame]:
-    with bag(name, style) as path:
-        return list(frames_of(path))
-
-
-def score(name: str, lines: list[dict[str, Any]], style: str = 'xtion') -> Counter[str]:
-    return Counter(shared_tool('score').score(SHARED / 'rgbd' / name, lines, STYLES[style]))
-
-
-def rendered_frames(faces: int, style: str, count: int = 30) -> list[Frame]:
+def rendered_frames(faces: int, size_name: str, count: int = 30) -> list[Frame]:
     """Swaying people in front of a wall, at 30 Hz; up to 20, in rows 2 to 2.6 m away."""
-    scale, pad = STYLES[style].scale, STYLES[style].pad
-    size = round(640 * scale) + 2 * pad, round(480 * scale)
+    size = SIZES[size_name][:2]
+    scale = size[1] / 480
     camera = Camera(525 * scale, 525 * scale, size[0] / 2, size[1] / 2)
     frames = []
     for index in range(6):

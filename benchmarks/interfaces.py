@@ -1,13 +1,15 @@
 """CPU ms a frame through each interface, start-up aside, beside whole-frame RetinaFace.
 The command line and the node also read and write messages. Faces are the mean a frame."""
 
+from dataclasses import replace
 from statistics import mean
 
 import psutil
 
-from benchmarks.inputs import SIZES, real_frames, rendered_frames, scratch
+from benchmarks.inputs import rendered_frames, scratch
 from benchmarks.measuring import command, heading, row, timed
 from benchmarks.peers import peers
+from benchmarks.sets import SIZES, LabelledSet, first_video
 from depthface_ros import Frame, Pipeline
 from live import LiveNode
 from support import read_jsonl, video_messages, write_bag
@@ -15,18 +17,19 @@ from support import read_jsonl, video_messages, write_bag
 FRAMES = 150
 
 
-def main() -> None:
+def main(sets: list[LabelledSet]) -> None:
     heading('Input', 'RetinaFace', 'Python', 'Faces', 'Command line', 'Faces', 'Node', 'Faces',
             'Node results')
-    for size, style in SIZES.items():
-        measure(f'{size} bonn_walk_video', real_frames('bonn_walk_video', style))
-        for faces in (0, 1, 20):
-            measure(f'{size} rendered, {faces} faces', rendered_frames(faces, style))
+    video = first_video(sets)
+    for size in SIZES:
+        measure(f'{size} {video.name}', video.at_size(size).frames)
+        for faces in (0, 20):
+            measure(f'{size} rendered, {faces} faces', rendered_frames(faces, size))
 
 
 def measure(label: str, frames: list[Frame]) -> None:
-    yardstick = peers(32, 32)['RetinaFace'].yardstick
-    results, milliseconds = timed(Pipeline().process, frames)
+    yardstick = peers(32, 32)['RetinaFace']
+    results, milliseconds = timed(Pipeline().process, map(replace, frames))
     row(label, min(timed(yardstick, frames[:5])[1]), mean(milliseconds),
         float(mean(len(result.faces) for result in results)), *_command_line(frames),
         *_node(frames))

@@ -7,6 +7,8 @@ import time
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
+from depthface_ros.offline.evaluation.figures import Score
+
 T = TypeVar('T')
 R = TypeVar('R')
 
@@ -50,6 +52,10 @@ def heading(*cells: str) -> None:
 
 
 def row(*cells: object) -> None:
-    texts = (f'{cell:.{2 if cell < 10 else 1}f}' if isinstance(cell, float) else str(cell)
-             for cell in cells)
-    print(f'| {" | ".join(texts)} |', flush=True)
+    print(f'| {" | ".join(map(_text, cells))} |', flush=True)
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, Score):
+        return f'{cell.found} + {cell.false}'
+    return f'{cell:.{2 if cell < 10 else 1}f}' if isinstance(cell, float) else str(cell)

@@ -1,19 +1,15 @@
 """`depthface run --jsonl` on a bag, and on one ten times as long."""
 
-from benchmarks.inputs import VIDEOS, bag
-from benchmarks.measuring import Usage, command, heading, row
+from benchmarks.inputs import bag
+from benchmarks.measuring import command, heading, row
+from benchmarks.sets import LabelledSet, first_video
 
 
-def main() -> None:
-    heading('Bag', 'Frames', 'Seconds', 'Less start-up', 'Peak MB')
-    for style, short in (('xtion', 200), ('kinect2_hd', 80)):
-        start_up_s = _run(style, 1).wall_s
-        for frames in (short, 10 * short):
-            used = _run(style, frames)
-            row(style, frames, used.wall_s, used.wall_s - start_up_s, round(used.peak_mb))
-
-
-def _run(style: str, frames: int) -> Usage:
-    with bag(VIDEOS[0], style, frames) as path:
-        return min(command('run', path, '--jsonl', path.with_name('out.jsonl'), '--force')
-                   for _ in range(3))
+def main(sets: list[LabelledSet]) -> None:
+    heading('Bag', 'Frames', 'Seconds', 'Peak MB')
+    for size, short in (('VGA', 200), ('1080p', 40)):
+        frames = first_video(sets).at_size(size).frames
+        for count in (short, 10 * short):
+            with bag(frames, count) as path:
+                used = command('run', path, '--jsonl', path.with_name('out.jsonl'))
+            row(size, count, used.wall_s, round(used.peak_mb))

@@ -1,4 +1,4 @@
-"""The node as a process over DDS, on bonn_walk_video. Delay is from publishing to result."""
+"""The node as a process over DDS, on the first video. Delay is from publishing to result."""
 
 import time
 from itertools import islice
@@ -7,25 +7,31 @@ from typing import Any
 import numpy as np
 import psutil
 
-from benchmarks.inputs import SIZES, VIDEOS, real_frames
 from benchmarks.measuring import heading, row
+from benchmarks.sets import SIZES, LabelledSet, first_video
 from depthface_ros import Frame
 from live import LiveNode, parameters
 from support import PERIOD_NS, START_NS, person_frame, video_messages, wait_until
 
-SOAK, WARM_UP, SOAK_SPEED = 20_000, 2000, 4
+SOAK, WARM_UP, SOAK_SPEED = 10_000, 2000, 4
 VISITORS, VISITORS_A_ROUND = 1200, 200
+OUTPUTS = {'markers': ('markers',), 'cloud': ('cloud',), 'debug_image': ('debug_image',),
+           'rviz2': ('markers', 'cloud', 'debug_image')}
 
 
-def main() -> None:
-    vga, hd = (real_frames(VIDEOS[0], SIZES[size]) for size in ('VGA', '1080p'))
-    heading('At 30 Hz', 'Results', 'Median delay (ms)', '95th percentile', 'Worst', '% of a core')
-    for size, frames in (('VGA', vga), ('1080p', hd)):
-        stream(size, frames, 900)
-        for output in ('markers', 'debug_image'):
-            stream(f'{size}, with {output}', frames, 300, outputs=('detections', output))
+def main(sets: list[LabelledSet]) -> None:
+    vga, hd = (first_video(sets).at_size(size).frames for size in SIZES)
+    explain = parameters({'explain': 'true'})
+    heading('At 30 Hz', 'Results', 'Median delay (ms)', '95th percentile', '% of a core')
+    for size, frames in zip(SIZES, (vga, hd), strict=True):
+        stream(size, frames, 300)
+        stream(f'{size}, explain unread', frames, 300, *explain)
+        for name, topics in OUTPUTS.items():
+            stream(f'{size}, {name}', frames, 300, outputs=('detections', *topics))
+        stream(f'{size}, rviz2 with explain', frames, 300, *explain,
+               outputs=('detections', *OUTPUTS['rviz2']))
     stream('VGA, best effort', vga, 300, reliable=False)
-    stream('VGA, detector slowed to 200 ms', vga, 1800,
+    stream('VGA, detector slowed to 200 ms', vga, 300,
            *parameters({'detector': 'slow', 'search': 'full'}))
     heading('Measure', 'Value')
     start_and_idle(vga)
@@ -43,7 +49,7 @@ def stream(label: str, frames: list[Frame], count: int, *arguments: str, reliabl
         node.play(entries)
         load = process.cpu_percent()
         row(label, f'{len(node.settled(count))}/{count}',
-            *(1000 * np.percentile(node.delays_s, (50, 95, 100))).tolist(), load)
+            *(1000 * np.percentile(node.delays_s, (50, 95))).tolist(), load)
 
 
 def start_and_idle(frames: list[Frame]) -> None:
@@ -58,7 +64,7 @@ def start_and_idle(frames: list[Frame]) -> None:
         row('From start to first result (s)', time.monotonic() - started_s)
         node.transition('deactivate')
         process.cpu_percent()
-        node.play(islice(entries, 900))
+        node.play(islice(entries, 300))
         row('CPU while inactive, camera running (% of a core)', process.cpu_percent())
 
 

@@ -14,7 +14,7 @@ from depthface_ros.demo.scene.rendering import render
 CASES = 400
 
 
-def main() -> None:
+def main(_: object) -> None:
     random = np.random.default_rng(2)
     full, guided, blind = Pipeline({'search': 'full'}), Pipeline(), Pipeline()
     groups: dict[str, Counter[str]] = defaultdict(Counter)

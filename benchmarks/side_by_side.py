@@ -12,14 +12,13 @@ import psutil
 
 from depthface_ros import Frame
 from live import LiveNode
-from support import PERIOD_NS, ROOT, video_messages
+from support import PERIOD_NS, video_messages
 
 FRAMES = 600
 Entries = Iterable[tuple[str, int, Any]]
 
 
 class Variant(NamedTuple):
-    source: Path = ROOT
     #: Prints its seconds in the pipeline as it ends.
     program: Path = Path(__file__).with_name('timed_node.py')
     arguments: tuple[str, ...] = ()
@@ -36,8 +35,8 @@ class Cost(NamedTuple):
 
 def side_by_side(frames: list[Frame], variants: list[Variant]) -> list[Cost]:
     with ExitStack() as stack:
-        nodes = [stack.enter_context(LiveNode(*each.arguments, program=[each.program],
-                                              source=each.source)) for each in variants]
+        nodes = [stack.enter_context(LiveNode(*each.arguments, program=[each.program]))
+                 for each in variants]
         streams = [sorted([*video_messages(frames, FRAMES, node.namespace),
                            *each.extra(node.namespace)], key=lambda entry: entry[1])
                    for node, each in zip(nodes, variants, strict=True)]

@@ -1,82 +1,67 @@
-"""CPU ms a frame of `Pipeline.process` at defaults, beside the peers' conversion and network alone.
-Each is the best of three rounds taken in turn. Faces are found + false on labelled frames."""
+"""CPU ms a frame of `Pipeline.process` at defaults, beside the peers' conversion and network alone,
+and beside `search: full`. Each is the best of three rounds taken in turn. Faces are found + false
+on labelled frames, and the mean a frame on rendered ones."""
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from statistics import mean
-from typing import Any
 
 import cv2
 
-from benchmarks.inputs import SIZES, VIDEOS, real_frames, rendered_frames, score
+from benchmarks.inputs import rendered_frames
 from benchmarks.measuring import heading, row, timed
 from benchmarks.peers import peers
-from depthface_ros import Frame, Pipeline
-from support import labelled_sets
+from benchmarks.sets import SIZES, LabelledSet, score
+from depthface_ros import Face, Frame, Pipeline
+from depthface_ros.face import Detection
 
 ROUNDS = 3
 # A peer's time does not depend on what the frame shows.
 PEER_FRAMES = 6
-Sets = dict[str, list[Frame]]
 
 
-def main() -> None:
+def main(sets: list[LabelledSet]) -> None:
     cv2.setNumThreads(1)
-    stills = [folder.name for folder in labelled_sets() if folder.name not in VIDEOS]
-    heading('Input', 'Ours', 'Faces', *(text for name in peers(32, 32) for text in (name, 'Faces')),
-            'Over `search: full`: mean', 'Worst frame')
-    for size, style in SIZES.items():
-        for name in VIDEOS:
-            compare(f'{size} {name}', {name: real_frames(name, style)}, style)
-        compare(f'{size} real stills', {name: real_frames(name, style) for name in stills}, style)
-        for faces in (0, 1, 20):
-            video = rendered_frames(faces, style)
-            compare(f'{size} rendered video, {faces} face{"s" * (faces != 1)}', {'': video}, style)
-            apart = [replace(frame, stamp_ns=index * 10**10) for index, frame in enumerate(video)]
-            compare(f'{size} rendered stills, {faces} face{"s" * (faces != 1)}',
-                    {'': apart[:10]}, style)
+    heading('Input', 'Ours', 'Faces', '`search: full`', 'Faces', *peers(32, 32))
+    for size in SIZES:
+        for video in (each for each in sets if each.is_video):
+            compare(f'{size} {video.name}', [video.at_size(size)])
+        if stills := [each.at_size(size) for each in sets if not each.is_video]:
+            compare(f'{size} stills', stills)
+        compare(f'{size} rendered video, empty', _unlabelled(rendered_frames(0, size)))
+        crowd = rendered_frames(20, size)
+        compare(f'{size} rendered video, 20 faces', _unlabelled(crowd))
+        compare(f'{size} rendered stills, 20 faces', _unlabelled(
+            [replace(frame, stamp_ns=index * 10**10) for index, frame in enumerate(crowd[:10])]))
 
 
-def compare(label: str, sets: Sets, style: str) -> None:
-    longest = max(sets.values(), key=len)[:30]
-    sample = longest[:PEER_FRAMES]
+def _unlabelled(frames: list[Frame]) -> list[LabelledSet]:
+    return [LabelledSet(Path(), frames, [])]
+
+
+def compare(label: str, sets: list[LabelledSet]) -> None:
+    sample = sets[0].frames[:PEER_FRAMES]
     others = peers(*map(int, sample[0].bounds[2:]))
-    rounds: dict[str, list[list[float]]] = {name: [] for name in ('ours', *others)}
-    for _ in range(ROUNDS):
-        ours, times = {}, []
-        for name, frames in sets.items():
-            results, milliseconds = timed(Pipeline().process, frames)
-            ours[name] = [result.faces for result in results]
-            times += milliseconds
-        rounds['ours'].append(times)
-        for name, peer in others.items():
-            rounds[name].append(timed(peer.yardstick, sample)[1])
-
-    best = {name: min(map(mean, each)) for name, each in rounds.items()}
-    cells: list[object] = [best['ours'], _faces(ours, sets, style)]
-    for name, peer in others.items():
-        found = {key: list(map(peer.detect, frames)) for key, frames in sets.items()}
-        cells += f'{best[name]:.1f} ({best[name] / best["ours"]:.1f}x)', _faces(found, sets, style)
-    whole_ms = min(mean(timed(Pipeline({'search': 'full'}).process, longest)[1]) for _ in range(2))
-    row(label, *cells, best['ours'] / whole_ms,
-        _worst_ratio(list(map(min, zip(*rounds['ours'], strict=True))), sets))
+    best: dict[str, float] = {}
+    faces = {}
+    for turn in range(ROUNDS):
+        times = {name: timed(peer, sample)[1] for name, peer in others.items()}
+        # The full search is slow, and many frames make up for its fewer rounds.
+        for search in ('guided', 'full')[:1 + (turn == 0 or not sets[0].labels)]:
+            # New frames, because a frame keeps what was computed from it.
+            runs = [timed(Pipeline({'search': search}).process, map(replace, each.frames))
+                    for each in sets]
+            times[search] = [ms for _, milliseconds in runs for ms in milliseconds]
+            faces[search] = _faces(sets, [[each.faces for each in results] for results, _ in runs])
+        best |= {name: min(mean(each), best.get(name, mean(each))) for name, each in times.items()}
+    ours = best.pop('guided')
+    cells = {name: f'{ms:.1f} ({ms / ours:.1f}x)' for name, ms in best.items()}
+    row(label, ours, faces['guided'], cells.pop('full'), faces['full'], *cells.values())
 
 
-def _worst_ratio(milliseconds: list[float], sets: Sets) -> float:
-    """The slowest frame, over what the whole-frame pipeline takes for it."""
-    frames = [frame for each in sets.values() for frame in each]
-    worst = frames[milliseconds.index(max(milliseconds))]
-    _, whole = timed(Pipeline({'search': 'full'}).process, [worst] * (ROUNDS + 1))
-    return max(milliseconds) / min(whole)
-
-
-def _faces(found: dict[str, list[list[Any]]], sets: Sets, style: str) -> str:
-    if '' in found:
-        return f'{mean(map(len, found[""])):.1f}'
-    total: Counter[str] = Counter()
-    for name, frames in sets.items():
-        total += score(name, [
-            {'stamp_ns': frame.stamp_ns,
-             'faces': [{'box': face.box, 'score': face.score} for face in faces]}
-            for frame, faces in zip(frames, found[name], strict=True)], style)
-    return f'{total["found"]} + {total["false"]}'
+def _faces(sets: list[LabelledSet],
+           found: Sequence[Sequence[Sequence[Face | Detection]]]) -> object:
+    if not sets[0].labels:
+        return f'{mean(map(len, found[0])):.1f}'
+    return score(zip(sets, found, strict=True))

@@ -1,4 +1,4 @@
-"""Runs the node of whichever depthface_ros is first on the path, and times its pipeline."""
+"""Runs the node, and times its pipeline."""
 
 import time
 

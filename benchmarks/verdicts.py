@@ -14,7 +14,7 @@ from support import judged
 SHOTS = 12
 
 
-def main() -> None:
+def main(_: object) -> None:
     random = np.random.default_rng(1)
     heading('Sensor', 'People', 'Rejected', 'Furthest checked (m)', 'Pictures', 'Checked',
             'Standees within 3 m', 'Rejected')

@@ -17,6 +17,7 @@ from depthface_ros import Config, Pipeline
 from depthface_ros.candidate import Candidate
 from depthface_ros.demo.scene.meshes import person, placed, pose, room
 from depthface_ros.demo.scene.rendering import KINECT, render
+from depthface_ros.detectors import models
 from depthface_ros.face import Detection
 from depthface_ros.names import CAMERA_INFO, COMPRESSED_IMAGE
 from depthface_ros.pipeline.chain import PluginLog, run_chain
@@ -170,7 +171,7 @@ def opencv_yunet(folder, width, height):
     """OpenCV's own YuNet. It reads only networks of a fixed size, so ours is given one."""
     import onnx
 
-    model = onnx.load(SHARED / 'models/yunet_s_dynamic.onnx')
+    model = onnx.load(models.locate('yunet_s_dynamic.onnx'))
     sizes = 1, 3, height + -height % 32, width + -width % 32
     for dimension, size in zip(model.graph.input[0].type.tensor_type.shape.dim, sizes, strict=True):
         dimension.dim_value = size
