@@ -8,6 +8,7 @@ from rclpy.node import Node
 
 from depthface_ros.names import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, NODE_TOPICS
 from depthface_ros.ros.inputs import Inputs
+from depthface_ros.ros.subscriptions import Input
 from depthface_ros.streams.pairing import GAP_ADVICE
 
 SILENT_S = 2.5
@@ -27,9 +28,14 @@ def input_problems(node: Node, inputs: Inputs, started_s: float) -> dict[str, st
     if not inputs.is_calibrated:
         problems['color_info'] = _missing(node, inputs, 'color_info')
     if not problems and (gap_s := inputs.unpaired_gap_s):
-        problems['stamps'] = (f'colour and depth stamps are {gap_s:.3f} s apart, so depth is '
-                              f'unused. {GAP_ADVICE}')
-    return problems
+        return {'stamps': f'colour and depth stamps are {gap_s:.3f} s apart, so depth is unused. '
+                          f'{GAP_ADVICE}'}
+    return {role: text for role, text in problems.items() if not _is_new(inputs.by_role[role])}
+
+
+def _is_new(subscription: Input) -> bool:
+    """A publisher that has just appeared has had no time to send."""
+    return subscription.has_publisher and time.monotonic() - subscription.unpublished_s < SILENT_S
 
 
 def has_ended(node: Node, inputs: Inputs) -> bool:

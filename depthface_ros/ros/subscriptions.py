@@ -1,5 +1,7 @@
 """One input of the node. It follows its publishers' transport, type and QoS."""
 
+import math
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -53,6 +55,8 @@ class Input:
         self.topic: str = node.resolve_topic_name(name)
         self.kind = kind
         self.has_publisher = False
+        #: When it was last seen to have none.
+        self.unpublished_s = -math.inf
         self.messages = 0
         self._node, self._callback, self._overrides = node, callback, overrides
         self._subscriptions: dict[_Source, Any] = {}
@@ -77,6 +81,7 @@ class Input:
         sources: set[_Source] = next(filter(None, map(self._offered, topics)), set())
         self.has_publisher = bool(sources)
         if not sources:
+            self.unpublished_s = time.monotonic()
             sources = {source for source in self._subscriptions if source.topic in topics}
         if self.kind.always_latched:
             sources.add(_Source(self.topic, self.kind.types[0], latched=True))

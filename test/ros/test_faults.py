@@ -2,6 +2,7 @@
 
 import math
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -190,6 +191,12 @@ def test_silence_names_the_missing_input_and_similar_topics(start_node):
     assert f'nobody publishes {node.namespace}/rgb/image_raw' in message
     assert f'{node.namespace}/color/image_raw' in message
     assert 'Similar topics' in node.log
+
+    # A camera that starts late is not blamed at once.
+    started_s = time.monotonic()
+    node.probe.create_publisher(Image, 'rgb/image_raw', 1)
+    node.status('though it has a publisher')
+    assert time.monotonic() - started_s > 2
 
 
 @pytest.mark.parametrize('number', [signal.SIGINT, signal.SIGTERM])
