@@ -38,6 +38,8 @@
   <exec_depend>python3-tqdm</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
 
+  <test_depend>lifecycle_msgs</test_depend>
+  <test_depend>python3-pandas</test_depend>
   <test_depend>python3-psutil</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-skimage</test_depend>

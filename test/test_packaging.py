@@ -3,6 +3,7 @@ import sys
 from importlib.metadata import requires, version
 from xml.etree import ElementTree
 
+import pytest
 from packaging.requirements import Requirement
 
 from support import ROOT
@@ -32,9 +33,9 @@ def test_package_xml_names_what_the_launch_files_use():
     assert used - declared - sys.stdlib_module_names == {'depthface_ros'}
 
 
-def test_the_ros_install_takes_pip_packages_within_our_bounds():
-    command = re.search(r'^pip install.*?[^\\]$', (ROOT / 'docs/install.md').read_text(),
-                        re.M | re.S)[0]
+@pytest.mark.parametrize('file', ['docs/install.md', '.github/workflows/ros.yml'])
+def test_the_ros_install_takes_pip_packages_within_our_bounds(file):
+    command = re.search(r'^ *pip install.*?[^\\]$', (ROOT / file).read_text(), re.M | re.S)[0]
     needed = {each.name: each.specifier for each in map(Requirement, requires('depthface_ros'))}
     given = {each.name: each.specifier
              for each in map(Requirement, re.findall(r'"([a-z][^"$]*)"', command))}

@@ -18,6 +18,7 @@ from depthface_ros.ros.humans import TOPICS
 from live import box_of, parameters, stamp_of
 from support import frames_of, person_frame, video_messages, wait_until
 
+pytest.importorskip('hri_msgs', reason='needs the optional ROS package hri_msgs')
 ON = parameters({'node.publish_humans': 'true'})
 TRACKED = '/humans/faces/tracked'
 
