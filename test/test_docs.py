@@ -12,7 +12,7 @@ from depthface_ros import Config
 from depthface_ros.ros.environment import has_ros
 from support import ROOT, camera_messages, write_bag
 
-PAGES = [ROOT / 'README.md', *sorted(ROOT.glob('docs/*.md'))]
+PAGES = [ROOT / 'README.md', ROOT / 'CONTRIBUTING.md', *sorted(ROOT.glob('docs/*.md'))]
 
 
 def blocks(language):
@@ -32,6 +32,9 @@ def workplace(tmp_path, monkeypatch, recording):
     for name in ('my_bag', 'other_bag'):
         write_bag(tmp_path / name, camera_messages())
     shutil.copytree(recording, 'my_set')
+    # As it is downloaded, with no calibration.
+    shutil.copytree(recording, 'rgbd_dataset_freiburg2_desk_with_person',
+                    ignore=shutil.ignore_patterns('camera.yaml', 'labels.json'))
     shutil.copytree(ROOT / 'config', 'config')
 
 
@@ -63,7 +66,8 @@ def test_a_parameter_file_loads_and_changes_something(tmp_path, text):
 @pytest.mark.parametrize('line', commands('ros2 launch '))
 def test_a_launch_command_names_real_arguments(line):
     file, *arguments = shlex.split(line, comments=True)[3:]
-    source = (ROOT / 'launch' / file).read_text()
+    # replay.launch.py passes its other arguments on to camera.launch.py.
+    source = ''.join((ROOT / 'launch' / each).read_text() for each in {file, 'camera.launch.py'})
     for name, value in (argument.split(':=') for argument in arguments):
         assert f"'{name}'" in source
         assert name != 'camera' or f'\n{value}:' in (ROOT / 'config/cameras.yaml').read_text()
@@ -74,7 +78,9 @@ def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r'\]\((?!http)([^)#]*)#?([^)]*)\)', page.read_text()):
         target = page.parent / path if path else page
         assert target.exists()
-        assert not anchor or f'# {anchor.replace("-", " ")}\n' in target.read_text().lower()
+        assert not anchor or anchor in [re.sub(r'[^\w -]', '', heading).lower().replace(' ', '-')
+                                        for heading in re.findall('^#+ (.*)', target.read_text(),
+                                                                  re.M)]
 
 
 def test_the_parameter_reference_is_current():

@@ -15,10 +15,10 @@ The node, the command line and the Python API take the same parameters.
 
 | Where | How |
 |---|---|
-| Node | `--params-file FILE` or `-p size.max_m:=0.4` |
-| Running node | `ros2 param set /depthface size.max_m 0.4` |
-| Command line | `--config FILE` with the node's own file, then `--set size.max_m=0.4` |
-| Python | `Pipeline({'size.max_m': 0.4})` or `Pipeline(Config.from_file(path))` |
+| Node | `--params-file FILE` or `-p head_size.max_m:=0.3` |
+| Running node | `ros2 param set /depthface head_size.max_m 0.3` |
+| Command line | `--config FILE` with the node's own file, then `--set head_size.max_m=0.3` |
+| Python | `Pipeline({'head_size.max_m': 0.3})` or `Pipeline(Config.from_file(path))` |
 
 [config/depthface.yaml](../config/depthface.yaml) is a commented file to start from. An unknown name
 or a value out of range stops start-up, with the valid choices. A live change is checked whole, and

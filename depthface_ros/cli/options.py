@@ -54,7 +54,7 @@ def add_folder_options(parser: argparse._ActionsContainer) -> None:
 def add_config(parser: argparse.ArgumentParser) -> None:
     parser.add_argument('--config', type=Path, metavar='FILE', help="the node's parameter file")
     parser.add_argument('--set', action='append', default=[], metavar='KEY=VALUE',
-                        help='one parameter, as in size.max_m=0.4 or filters=none; repeatable')
+                        help='one parameter, as in head_size.max_m=0.3 or filters=none; repeatable')
 
 
 def add_force(parser: argparse.ArgumentParser) -> None:

@@ -27,7 +27,7 @@ def flattened(tree: Mapping[str, Any], prefix: str = '') -> dict[str, Any]:
 def parse_assignment(text: str) -> tuple[str, Any]:
     name, equals, value = text.replace(':=', '=', 1).partition('=')
     if not equals:
-        raise ConfigError(f'expected KEY=VALUE, as in size.max_m=0.4, but got {text!r}')
+        raise ConfigError(f'expected KEY=VALUE, as in head_size.max_m=0.3, but got {text!r}')
     source = f'the value of {name}'
     return name.strip(), parse_yaml(os.fsencode(value), source) if value.strip() else ''
 

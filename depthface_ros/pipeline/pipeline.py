@@ -39,7 +39,7 @@ P = TypeVar('P', bound=plugins.Plugin[object])
 class Pipeline:
     """Keeps tracks between frames, so use one for each camera, from one thread at a time.
 
-    `parameters` is a Config, or a mapping such as {'filters': ['size'], 'size.max_m': 0.4}.
+    `parameters` is a Config, or a mapping such as {'max_range_m': 4, 'head_size.max_m': 0.3}.
     """
 
     def __init__(self, parameters: Mapping[str, object] | None = None, *,
