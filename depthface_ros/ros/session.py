@@ -55,17 +55,22 @@ class Session:
         self._worker.submit(_Work(pair, calibration, self.pipeline))
 
     def _tick(self) -> None:
-        config, inputs = self.pipeline.config, self._inputs
-        if time.monotonic() - self._reported_s >= REPORT_S:
-            self._reported_s = time.monotonic()
-            self._outputs.tick()
-            if has_ended(self._node, inputs):
-                self._outputs.view.wipe()
-            counts = Counter({role: each.messages for role, each in inputs.by_role.items()})
-            self._diagnostics.publish(input_problems(self._node, inputs, self._started_s), counts,
-                                      self._worker.dropped, config.pipeline.filters)
         self._outputs.view.release()
-        inputs.tick(config)
+        try:
+            self._inputs.tick(self.pipeline.config)
+        finally:
+            # After the inputs, so that it knows of a publisher that has just appeared.
+            if time.monotonic() - self._reported_s >= REPORT_S:
+                self._report()
+
+    def _report(self) -> None:
+        self._reported_s, inputs = time.monotonic(), self._inputs
+        self._outputs.tick()
+        if has_ended(self._node, inputs):
+            self._outputs.view.wipe()
+        counts = Counter({role: each.messages for role, each in inputs.by_role.items()})
+        self._diagnostics.publish(input_problems(self._node, inputs, self._started_s), counts,
+                                  self._worker.dropped, self.pipeline.config.pipeline.filters)
 
     def _on_error(self, error: Exception) -> None:
         self._diagnostics.fault('input', f'could not read an input: {error!r}')
