@@ -14,23 +14,31 @@ from benchmarks.sets import LabelledSet, score
 from depthface_ros import Frame, Pipeline
 from depthface_ros.arrays import Array
 from depthface_ros.demo.scene.rendering import stereo
+from depthface_ros.offline.evaluation.labels import ImageLabels
 
 SETTLING_FRAMES = 30
 _RANDOM = np.random.default_rng(0)
 
 
+def _exposed(frame: Frame, bgr: Array) -> Frame:
+    # Sensor noise does not dim with the light.
+    bgr += _RANDOM.standard_normal(bgr.shape, np.float32)
+    return replace(frame, color=np.rint(bgr.clip(0, 255)).astype(np.uint8), encoding='bgr8')
+
+
 def _lit(light: Callable[[Array], Array]) -> Callable[[LabelledSet], LabelledSet]:
-    def change(frame: Frame) -> Frame:
-        bgr = light(frame.bgr().astype(np.float32))
-        # Sensor noise does not dim with the light.
-        bgr += _RANDOM.standard_normal(bgr.shape, np.float32)
-        return replace(frame, color=np.rint(bgr.clip(0, 255)).astype(np.uint8), encoding='bgr8')
-    return lambda each: each.with_frames(change)
+    return lambda each: each.with_frames(
+        lambda frame: _exposed(frame, light(frame.bgr().astype(np.float32))))
 
 
-def _backlit(bgr: Array) -> Array:
+def _backlit(frame: Frame, labels: ImageLabels | None) -> Frame:
+    """Bright areas become white, and the rest dark. A face stays in front of the light."""
+    bgr = frame.bgr().astype(np.float32)
     is_bright = cv2.blur(bgr, (61, 61)).mean(axis=2, keepdims=True) > 170
-    return np.asarray(np.where(is_bright, np.float32(255), bgr / 5))
+    for box in [*(face.box for face in labels.faces), *labels.pictures] if labels else ():
+        x0, y0, x1, y1 = map(round, box.padded(box.longer_side / 10).clipped(frame.bounds))
+        is_bright[y0:y1, x0:x1] = False
+    return _exposed(frame, np.where(is_bright, np.float32(255), bgr / 5))
 
 
 def _lamp(bgr: Array) -> Array:
@@ -56,7 +64,7 @@ CONDITIONS: dict[str, Callable[[LabelledSet], LabelledSet]] = {
     'Plain': lambda each: each,
     'Dim': _lit(lambda bgr: bgr / 10),
     'Hazy': _lit(lambda bgr: bgr / 5 + 170),
-    'Backlit': _lit(_backlit),
+    'Backlit': lambda each: each._replace(frames=list(map(_backlit, each.frames, each.labels))),
     'Dim, with a lamp in view': _lit(_lamp),
     'Grey': _lit(lambda bgr: bgr.mean(axis=2, keepdims=True).repeat(3, axis=2)),
     'Stereo noise': lambda each: each.with_frames(_with_stereo_noise),

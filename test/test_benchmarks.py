@@ -18,7 +18,7 @@ def test_labels_follow_the_frames_through_every_condition(own_recording):
                                                   for index, file in enumerate(files)))
     done = benchmark('conditions', '--sets', own_recording)
     assert done.returncode == 0, done.stderr
-    for condition in ('Plain', 'Dim', 'Rolled 90°', 'Rolled 180°', 'Rolled 270°'):
+    for condition in ('Plain', 'Dim', 'Backlit', 'Rolled 90°', 'Rolled 180°', 'Rolled 270°'):
         assert f'| {condition} |  | 9 + 0 | 0 |' in done.stdout
 
 
