@@ -2,6 +2,7 @@
 frames, and on the stills, where `input.rotation` gives quarter turns. Then the false faces that
 are checked."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -15,6 +16,8 @@ from depthface_ros import Frame, Pipeline
 from depthface_ros.arrays import Array
 from depthface_ros.demo.scene.rendering import stereo
 from depthface_ros.offline.evaluation.labels import ImageLabels
+from depthface_ros.pipeline.search.views import View
+from depthface_ros.rgbd.frame import crop_to_image
 
 SETTLING_FRAMES = 30
 _RANDOM = np.random.default_rng(0)
@@ -53,11 +56,9 @@ def _with_stereo_noise(frame: Frame) -> Frame:
 
 
 def _rolled(degrees: int, each: LabelledSet) -> LabelledSet:
-    bounds = each.frames[0].bounds
-    matrix = cv2.getRotationMatrix2D(bounds.center, degrees, 1)
-    width, height = np.rint(np.abs(matrix[:, :2]) @ bounds[2:]).astype(int).tolist()
-    matrix[:, 2] += np.subtract((width / 2, height / 2), bounds.center)
-    return each.warped(matrix, (width, height), cv2.BORDER_CONSTANT)
+    view = View.covering(each.frames[0].bounds, 1, -math.radians(degrees))
+    return each.warped(cv2.invertAffineTransform(crop_to_image(*view)), view.size,
+                       cv2.BORDER_CONSTANT)
 
 
 CONDITIONS: dict[str, Callable[[LabelledSet], LabelledSet]] = {

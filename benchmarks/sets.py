@@ -20,6 +20,7 @@ from depthface_ros.offline.evaluation.labels import ImageLabels, LabelledFace
 from depthface_ros.offline.evaluation.matching import match
 from depthface_ros.offline.evaluation.running import open_set
 from depthface_ros.recordings.frames import FrameReader, Selection
+from depthface_ros.rgbd.sampling import in_millimetres
 from support import labelled_sets
 
 #: Frames are held in memory, so a longer set is cut short.
@@ -104,7 +105,7 @@ def _warped(frame: Frame, matrix: Array, size: tuple[int, int], border: int) -> 
     pixels = np.c_[matrix[:, :2], matrix @ (0.5, 0.5, 1) - 0.5]
     lens, scale = frame.lens, float(np.hypot(*matrix[0, :2]))
     metres = frame.metres(frame.bounds, (int(frame.bounds.y1), int(frame.bounds.x1)))
-    depth = np.rint(1000 * np.nan_to_num(metres)).astype(np.uint16)
+    depth = in_millimetres(metres, 1.0)
     return replace(
         frame, encoding='bgr8', depth_unit_m=0,
         camera=Camera(scale * lens.fx, scale * lens.fy, *(pixels @ (lens.cx, lens.cy, 1)).tolist()),

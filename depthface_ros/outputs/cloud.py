@@ -9,7 +9,7 @@ from depthface_ros.arrays import Array
 from depthface_ros.boxes import Box
 from depthface_ros.rgbd.camera import Camera
 from depthface_ros.rgbd.frame import Frame
-from depthface_ros.rgbd.sampling import GridShape, grid_pixels
+from depthface_ros.rgbd.sampling import GridShape, grid_rays
 
 #: Four float32 for each point. The last holds the bytes of blue, green and red, as in PCL.
 FIELDS = 'x', 'y', 'z', 'rgb'
@@ -32,6 +32,5 @@ def cloud_points(frame: Frame, pose: Array | None) -> Array:
 
 
 @lru_cache(maxsize=2)
-def _rays(camera: Camera, bounds: Box, shape: GridShape) -> Array:
-    return np.ascontiguousarray(camera.rays(grid_pixels(bounds, shape)).T.reshape(2, *shape),
-                                np.float32)
+def _rays(camera: Camera, bounds: Box, shape: GridShape) -> list[Array]:
+    return [each.astype(np.float32) for each in grid_rays(camera, bounds, shape)]

@@ -8,7 +8,7 @@ import numpy as np
 from depthface_ros.arrays import Array
 from depthface_ros.boxes import Box
 from depthface_ros.rgbd.camera import Camera, Mount
-from depthface_ros.rgbd.sampling import MAX_DEPTH_M, GridShape, grid_pixels, sample_metres
+from depthface_ros.rgbd.sampling import MAX_DEPTH_M, GridShape, grid_rays, sample_metres
 
 NEAREST_M = 0.25
 # Depth samples for each cell and axis: enough that a slanted surface leaves no cell empty.
@@ -20,8 +20,7 @@ def sample_aligned(depth: Array, unit_m: float, mount: Mount, color: Camera, box
                    shape: GridShape) -> Array:
     """Depth as the colour camera sees it, on a grid over `box`. The nearest surface wins."""
     rows, columns = shape
-    # Each axis has its own array, because numpy is slow along a side of two.
-    ray_x, ray_y = _grid_rays(color, box, shape)
+    ray_x, ray_y = grid_rays(color, box, shape)
     # Points are binned on an ideal pinhole raster, where each cell then looks up its own ray.
     pitch_x, pitch_y = box.width / columns / color.fx, box.height / rows / color.fy
     view = Box(float(ray_x.min()) - pitch_x / 2, float(ray_y.min()) - pitch_y / 2,
@@ -42,17 +41,6 @@ def sample_aligned(depth: Array, unit_m: float, mount: Mount, color: Camera, box
                              + ((ray_x - view.x0) / pitch_x).astype(int)])
 
 
-def _grid_rays(camera: Camera, box: Box, shape: GridShape) -> tuple[Array, Array]:
-    """x and y, which broadcast to the grid's shape."""
-    rows, columns = shape
-    if camera.distortion:
-        x, y = camera.rays(grid_pixels(box, shape)).T.reshape(2, rows, columns)
-        return x, y
-    (x0, y0), (x1, y1) = camera.ray(box.x0, box.y0), camera.ray(box.x1, box.y1)
-    return (x0 + np.arange(0.5, columns) * ((x1 - x0) / columns),
-            y0 + np.arange(0.5, rows)[:, None] * ((y1 - y0) / rows))
-
-
 def _points_in_view(depth: Array, unit_m: float, mount: Mount, view: Box,
                     pitch: tuple[float, float]) -> list[Array]:
     """x, y and z in the colour frame, of the part of the depth image that can fall in `view`."""
@@ -70,7 +58,7 @@ def _points_in_view(depth: Array, unit_m: float, mount: Mount, view: Box,
                      for side, step in ((source.width, pitch[0] * lens.fx),
                                         (source.height, pitch[1] * lens.fy)))
     z = sample_metres(depth, unit_m, source, (rows, columns))
-    ray_x, ray_y = (each.astype(np.float32) for each in _grid_rays(lens, source, (rows, columns)))
+    ray_x, ray_y = (each.astype(np.float32) for each in grid_rays(lens, source, (rows, columns)))
     return [(a * ray_x + (b * ray_y + c)) * z + d for a, b, c, d in mount.to_color[:3].tolist()]
 
 

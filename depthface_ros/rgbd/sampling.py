@@ -7,6 +7,7 @@ import numpy as np
 
 from depthface_ros.arrays import Array
 from depthface_ros.boxes import Box
+from depthface_ros.rgbd.camera import Camera
 
 GridShape = tuple[int, int]
 
@@ -22,6 +23,20 @@ def grid_pixels(box: Box, shape: GridShape) -> Array:
     pixels[..., 0] = box.x0 + np.arange(0.5, columns) * (box.width / columns)
     pixels[..., 1] = (box.y0 + np.arange(0.5, rows) * (box.height / rows))[:, None]
     return pixels.reshape(-1, 2)
+
+
+def grid_rays(camera: Camera, box: Box, shape: GridShape) -> tuple[Array, Array]:
+    """The x and the y of each cell's ray, which broadcast to the grid's shape.
+
+    Each axis has its own array, because numpy is slow along a side of two.
+    """
+    rows, columns = shape
+    if camera.distortion:
+        x, y = camera.rays(grid_pixels(box, shape)).T.reshape(2, rows, columns)
+        return x, y
+    (x0, y0), (x1, y1) = camera.ray(box.x0, box.y0), camera.ray(box.x1, box.y1)
+    return (x0 + np.arange(0.5, columns) * ((x1 - x0) / columns),
+            y0 + np.arange(0.5, rows)[:, None] * ((y1 - y0) / rows))
 
 
 def sample_metres(depth: Array, unit_m: float, box: Box, shape: GridShape) -> Array:
