@@ -28,6 +28,7 @@ def test_an_error_comes_after_all_that_was_read_before_it():
     assert seen == [6, 3]
 
 
+@pytest.mark.filterwarnings('error::pytest.PytestUnraisableExceptionWarning')
 def test_a_damaged_bag_can_be_closed_in_the_middle(tmp_path):
     entries = salvage.entries(write_bag(tmp_path / 'a', camera_messages(), 'SQLITE3') / 'a.db3')
     ahead = read_ahead(entries)
